@@ -1,0 +1,27 @@
+"""Unsupervised learning from scratch in NumPy: the package behind the course.
+
+The algorithms are here. The lessons also use `unsupervised.plots`, `.explorers` and `.exercises`, which
+need the `lab` extra and are loaded only when asked for.
+"""
+
+from unsupervised import datasets
+from unsupervised.cluster.exact_1d import kmeans_1d
+from unsupervised.cluster.kcenter import KCenter
+from unsupervised.cluster.kmeans import KMeans, KMedians
+from unsupervised.cluster.seeding import seed_centers
+from unsupervised.core.estimator import NotFittedError
+from unsupervised.core.scaling import standardize
+from unsupervised.metrics import adjusted_rand_score, centroid_index
+
+__all__ = [
+    "KCenter",
+    "KMeans",
+    "KMedians",
+    "NotFittedError",
+    "adjusted_rand_score",
+    "centroid_index",
+    "datasets",
+    "kmeans_1d",
+    "seed_centers",
+    "standardize",
+]

@@ -1,0 +1,1 @@
+"""Clustering. Start with `lloyd.py`, then read `seeding.py` and `swap.py`."""

@@ -1,0 +1,55 @@
+"""What all models that keep one centre for each cluster have in common."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unsupervised.core.arrays import Labels, Matrix, Points, blocks
+from unsupervised.core.cloud import Cloud
+from unsupervised.core.distances import distance_table
+from unsupervised.core.estimator import Estimator
+
+
+@dataclass(eq=False)
+class CenterModel(Estimator, ABC):
+    """After `fit`, `cluster_centers_` is (K, d) and `labels_` gives each row's nearest centre."""
+
+    _kind = "clusterer"
+
+    @abstractmethod
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Find the centres. `y` is ignored."""
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return the number of the nearest centre to each row. A tie goes to the lower number."""
+        return self._nearest(self._check_like_fit(X), self.cluster_centers_)
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """Return the distance from each row to each centre: (n, K)."""
+        return self._distances(self._check_like_fit(X), self.cluster_centers_)
+
+    def fit_predict(self, X: ArrayLike, y: object = None, **fit_params: Any) -> Labels:
+        """Fit, and return `labels_`."""
+        return self.fit(X, **fit_params).labels_
+
+    def fit_transform(self, X: ArrayLike, y: object = None, **fit_params: Any) -> Matrix:
+        """Fit, and return the distance from each row to each centre."""
+        return self.fit(X, **fit_params).transform(X)
+
+    def _store(self, X: ArrayLike, centers: Points, labels: Labels) -> None:
+        self._remember_columns(X, centers.shape[1])
+        self.cluster_centers_: Points = centers
+        self.labels_: Labels = labels.astype(np.intp)
+
+    def _nearest(self, X: Points, centers: Points) -> Labels:
+        labels = np.empty(len(X), np.intp)
+        for rows in blocks(len(X), X.shape[1] // 4 + 4):
+            labels[rows] = Cloud(X[rows]).nearest(centers)[0]
+        return labels
+
+    def _distances(self, X: Points, centers: Points) -> Matrix:
+        table = distance_table(X, centers)
+        return np.sqrt(table, out=table)

@@ -1,0 +1,1 @@
+"""What every algorithm stands on: input checks, the estimator base and the distance kernels."""

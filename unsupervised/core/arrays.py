@@ -1,0 +1,23 @@
+"""Names for the arrays that the package passes around, and how to walk through a big one."""
+
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points: TypeAlias = NDArray[np.float64]  # (n, d): one point a row
+Matrix: TypeAlias = NDArray[np.float64]
+Vector: TypeAlias = NDArray[np.float64]
+Labels: TypeAlias = NDArray[np.signedinteger[Any]]  # (n,): each point's cluster, from 0 to K - 1
+Rows: TypeAlias = NDArray[np.signedinteger[Any]]  # row numbers
+Seed: TypeAlias = int | np.random.Generator | None
+
+BLOCK = 2**16  # this many numbers fit in the processor's cache
+
+
+def blocks(n_rows: int, width: int) -> Iterator[slice]:
+    """Cut `n_rows` rows, each needing `width` numbers of scratch space, into slices that stay in cache."""
+    size = max(1, BLOCK // width)
+    for start in range(0, n_rows, size):
+        yield slice(start, start + size)

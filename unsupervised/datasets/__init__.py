@@ -1,0 +1,25 @@
+"""Data for the lessons: real sets that ship with the package, and generators of made-up ones."""
+
+from unsupervised.datasets.generated import (
+    Sample,
+    make_blobs,
+    make_grid,
+    make_rings,
+    make_stripes,
+    make_unequal,
+)
+from unsupervised.datasets.real import Dataset, credits, load_digits, load_penguins, load_photo
+
+__all__ = [
+    "Dataset",
+    "Sample",
+    "credits",
+    "load_digits",
+    "load_penguins",
+    "load_photo",
+    "make_blobs",
+    "make_grid",
+    "make_rings",
+    "make_stripes",
+    "make_unequal",
+]

@@ -1,0 +1,48 @@
+"""Real data that ships inside the package. Nothing is downloaded. `credits()` says who made each set."""
+
+import csv
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unsupervised.core.arrays import Points
+
+FILES = Path(__file__).parent / "files"
+
+
+class Dataset(NamedTuple):
+    """Measurements, what their columns are, and the classes that people gave the rows."""
+
+    X: Points
+    columns: list[str]
+    labels: NDArray[Any]
+
+
+def load_penguins() -> Dataset:
+    """Return four measurements and the species of 342 penguins. Two birds that were not measured are left out."""
+    with (FILES / "penguins.csv").open(encoding="utf-8", newline="") as file:
+        birds = [row for row in list(csv.reader(file))[1:] if "NA" not in row[2:6]]
+    columns = ["bill length (mm)", "bill depth (mm)", "flipper length (mm)", "body mass (g)"]
+    return Dataset(np.array([row[2:6] for row in birds], float), columns, np.array([row[0] for row in birds]))
+
+
+def load_digits() -> Dataset:
+    """Return 1,797 handwritten digits, each 8 by 8 pixels with ink from 0 to 16, and which digit each is."""
+    table = np.loadtxt(FILES / "digits.csv.gz", delimiter=",")
+    columns = [f"pixel {row}, {column}" for row in range(8) for column in range(8)]
+    return Dataset(table[:, :-1].copy(), columns, table[:, -1].astype(int))
+
+
+def load_photo(path: str | Path = FILES / "coffee.png") -> NDArray[np.uint8]:
+    """Return a photograph as (height, width, 3) red, green and blue from 0 to 255: by default, a cup of coffee."""
+    from PIL import Image, ImageOps  # from the lab extra
+
+    with Image.open(path) as image:
+        return np.array(ImageOps.exif_transpose(image).convert("RGB"))
+
+
+def credits() -> str:
+    """Return each data set's source, authors and licence."""
+    return (FILES / "CREDITS.md").read_text(encoding="utf-8")
