@@ -17,7 +17,9 @@ def adjusted_rand_score(labels_true: ArrayLike, labels_pred: ArrayLike) -> float
     """
     a, b = check_labels(labels_true, "labels_true"), check_labels(labels_pred, "labels_pred")
     if len(a) != len(b):
-        raise ValueError(f"The labellings have {len(a)} and {len(b)} labels. Both must label the same points.")
+        raise ValueError(
+            f"The labellings have {len(a)} and {len(b)} labels. Both must label the same points."
+        )
     in_a, in_b, in_both = _pairs_together(a), _pairs_together(b), _pairs_together(a * (b.max() + 1) + b)
     if in_a == in_b == in_both:
         return 1.0

@@ -32,7 +32,7 @@ def kmeans_1d(x: ArrayLike, n_clusters: int) -> Optimum:
     x = check_values(x)
     k = check_n_clusters(n_clusters, len(x))
     values, position, counts = np.unique(x, return_inverse=True, return_counts=True)
-    n = len(values)
+    n, weights = len(values), counts.astype(float)
     if n < k:
         refuse_repeats(x[:, None], k)
     if n > MAX_DISTINCT or n * k > MAX_CELLS:
@@ -41,7 +41,7 @@ def kmeans_1d(x: ArrayLike, n_clusters: int) -> Optimum:
             "Round the values, take a sample, or use KMeans."
         )
 
-    cost = IntervalCosts(values, counts.astype(float))
+    cost = IntervalCosts(values, weights)
     best = np.r_[np.inf, cost(np.zeros(n, int), np.arange(1, n + 1))]
     last_starts = []
     for _ in progress(range(k - 1), "Clusters", k - 1):
@@ -52,7 +52,7 @@ def kmeans_1d(x: ArrayLike, n_clusters: int) -> Optimum:
     for starts in reversed(last_starts):  # walk back from the right end
         edges.append(starts[edges[-1]])
     cuts = edges[:0:-1]
-    clusters = zip(np.split(values[:, None], cuts), np.split(counts, cuts), strict=True)
+    clusters = zip(np.split(values[:, None], cuts), np.split(weights, cuts), strict=True)
     means, costs = zip(*(mean_and_cost(*cluster) for cluster in clusters), strict=True)
     return Optimum(np.searchsorted(cuts, position, side="right"), np.concatenate(means), sum(costs))
 

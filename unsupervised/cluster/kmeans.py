@@ -88,11 +88,15 @@ class Alternating(CenterModel):
         if not isinstance(self.init, str):
             centers = check.check_points(self.init, "init")
             if centers.shape != (k, d):
-                raise ValueError(f"init has shape {centers.shape}, but {k} centres in {d} dimensions need {k, d}.")
+                raise ValueError(
+                    f"init has shape {centers.shape}, but {k} centres in {d} dimensions need {k, d}."
+                )
             return centers.copy()
         init = check.check_choice(self.init, "init", ["auto", *ALPHAS])
         n_candidates = greedy_candidates(k) if init in ("auto", "greedy-k-means++") else 1
-        seeds = last_seeds(seeding(objective.cloud, objective.weights, k, ALPHAS.get(init, 2), n_candidates, rng))
+        seeds = last_seeds(
+            seeding(objective.cloud, objective.weights, k, ALPHAS.get(init, 2), n_candidates, rng)
+        )
         if init != "auto":
             return seeds
         state = relax(objective, seeds)

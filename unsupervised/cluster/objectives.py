@@ -7,7 +7,7 @@ import numpy as np
 
 from unsupervised.cluster.lloyd import Step, refill
 from unsupervised.cluster.shortcuts import Margins, RunningMeans
-from unsupervised.core.arrays import Labels, Points, Vector
+from unsupervised.core.arrays import Labels, Points, Vector, sum_by_cluster
 from unsupervised.core.cloud import Cloud
 from unsupervised.core.distances import Length, manhattan, own_distances, squared, two_nearest
 
@@ -51,7 +51,7 @@ class SumOfSquares(Objective):
 
     def losses(self, centers: Points) -> Vector:
         labels, near, far = self.cloud.nearest(centers)
-        return np.bincount(labels, self.weights * (far - near), self.n_clusters) * self.cloud.unit**2
+        return sum_by_cluster(self.weights * (far - near), labels, self.n_clusters) * self.cloud.unit**2
 
 
 class SumOfManhattan(Objective):
@@ -73,8 +73,9 @@ class SumOfManhattan(Objective):
 
     def settle(self, labels: Labels) -> tuple[Points, Vector]:
         centers = self.medians(labels)
-        return centers, np.bincount(labels, own_distances(self.X, centers, labels, manhattan), len(centers))
+        distances = own_distances(self.X, centers, labels, manhattan)
+        return centers, sum_by_cluster(distances, labels, self.n_clusters)
 
     def losses(self, centers: Points) -> Vector:
         labels, (near, far) = two_nearest(self.X, centers, manhattan)
-        return np.bincount(labels, far - near, self.n_clusters)
+        return sum_by_cluster(far - near, labels, self.n_clusters)

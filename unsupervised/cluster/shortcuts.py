@@ -10,7 +10,7 @@ import numpy as np
 
 from unsupervised.cluster.lloyd import mean_and_cost, refill
 from unsupervised.core.arrays import Labels, Points, Vector, blocks
-from unsupervised.core.cloud import FAR, Cloud, Bounds
+from unsupervised.core.cloud import FAR, Bounds, Cloud
 
 
 class Margins:

@@ -16,6 +16,11 @@ Seed: TypeAlias = int | np.random.Generator | None
 BLOCK = 2**16  # this many numbers fit in the processor's cache
 
 
+def sum_by_cluster(values: NDArray[np.floating[Any]], labels: Labels, n_clusters: int) -> Vector:
+    """Return the sum of the values in each cluster: (n,) -> (K,)."""
+    return np.asarray(np.bincount(labels, values, n_clusters), float)
+
+
 def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Cut `n_rows` rows, each needing `width` numbers of scratch space, into slices that stay in cache."""
     size = max(1, BLOCK // width)

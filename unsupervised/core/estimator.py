@@ -28,7 +28,9 @@ class Estimator:
         """Change parameters by name. They take effect at the next `fit`."""
         known = self.get_params()
         if unknown := sorted(params.keys() - known.keys()):
-            raise ValueError(f"{type(self).__name__} has no parameter {unknown[0]!r}. It has {', '.join(known)}.")
+            raise ValueError(
+                f"{type(self).__name__} has no parameter {unknown[0]!r}. It has {', '.join(known)}."
+            )
         vars(self).update(params)
         return self
 

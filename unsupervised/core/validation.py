@@ -58,7 +58,9 @@ def check_labels(labels: ArrayLike, name: str = "labels") -> Labels:
     """Return labels of any kind (numbers, names) as the integers 0 to K - 1."""
     array = np.asarray(labels)
     if array.ndim != 1 or not array.size:
-        raise ValueError(f"{name} must be a flat list with one label a point, but its shape is {array.shape}.")
+        raise ValueError(
+            f"{name} must be a flat list with one label a point, but its shape is {array.shape}."
+        )
     try:
         if not (np.ma.is_masked(labels) or (array != array).any()):  # only NaN differs from itself
             return np.unique(array, return_inverse=True)[1]

@@ -16,7 +16,9 @@ class Sample(NamedTuple):
     labels: Labels
 
 
-def make_blobs(centers: ArrayLike, size: ArrayLike = 50, spread: ArrayLike = 1, random_state: Seed = 0) -> Sample:
+def make_blobs(
+    centers: ArrayLike, size: ArrayLike = 50, spread: ArrayLike = 1, random_state: Seed = 0
+) -> Sample:
     """Return a round Gaussian group at each centre. `size` and `spread` are one number, or one a group."""
     centers = check_points(centers, "centers")
     sizes = [check_count(value, "size") for value in _each(size, "size", len(centers))]
@@ -26,7 +28,9 @@ def make_blobs(centers: ArrayLike, size: ArrayLike = 50, spread: ArrayLike = 1, 
     return Sample(centers[labels] + spreads[labels, None] * noise, labels)
 
 
-def make_grid(rows: int = 3, columns: int = 3, size: int = 40, gap: float = 7, random_state: Seed = 0) -> Sample:
+def make_grid(
+    rows: int = 3, columns: int = 3, size: int = 40, gap: float = 7, random_state: Seed = 0
+) -> Sample:
     """Return equal groups of spread 1 at the crossings of a grid, `gap` apart."""
     crossings = np.indices((check_count(columns, "columns"), check_count(rows, "rows"))).reshape(2, -1).T
     return make_blobs(check_amount(gap, "gap") * crossings, size, 1, random_state)
@@ -48,10 +52,13 @@ def make_stripes(size: int = 150, random_state: Seed = 0) -> Sample:
 
 def make_unequal(size: int = 300, random_state: Seed = 0) -> Sample:
     """Return a wide group of `size` points next to a tight one with a tenth as many."""
-    return make_blobs([[0, 0], [5.5, 0]], [size, check_count(size, "size", 10) // 10], [1.7, 0.3], random_state)
+    sizes = [size, check_count(size, "size", 10) // 10]
+    return make_blobs(np.array([[0, 0], [5.5, 0]]), sizes, [1.7, 0.3], random_state)
 
 
 def _each(value: ArrayLike, name: str, n_groups: int) -> list[object]:
     if np.shape(value) not in [(), (n_groups,)]:
-        raise ValueError(f"{name} must be one number, or one for each of the {n_groups} groups: not {value!r}.")
+        raise ValueError(
+            f"{name} must be one number, or one for each of the {n_groups} groups: not {value!r}."
+        )
     return np.broadcast_to(value, n_groups).tolist()

@@ -1,0 +1,1 @@
+"""Running the course: the command line, and the care of its notebooks."""

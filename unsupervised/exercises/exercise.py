@@ -1,0 +1,155 @@
+"""An exercise is a few small inputs, a right answer, and the wrong answers that people tend to give."""
+
+import inspect
+import traceback
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from unsupervised.exercises.attempt import TIME_LIMIT, Attempt, attempt
+from unsupervised.exercises.feedback import Feedback
+
+Probe = tuple[Any, ...]  # the arguments of one call
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A diagnosis, and how to recognise it.
+
+    Give `wrong`, a version of the solution that makes the mistake, or `sign(value, *arguments)`, which
+    spots it in a value that the learner's function returned.
+    """
+
+    message: str
+    wrong: Callable[..., Any] | None = None
+    sign: Callable[..., Any] | None = None
+
+    def explains(self, result: Attempt, probe: Probe) -> bool:
+        """Return whether making this mistake on that probe leads to that result."""
+        if self.sign:
+            return not result.error and _holds(self.sign, result.value, *probe)
+        assert self.wrong
+        model = attempt(self.wrong, probe)
+        if model.error or result.error:
+            return repr(model.error) == repr(result.error)
+        return same(result.value, model.value)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """Probes go from small to large. Where several answers are right, `accepts(value, *arguments)` decides."""
+
+    name: str
+    solution: Callable[..., Any]
+    probes: Sequence[Probe]
+    mistakes: Sequence[Mistake]
+    praise: str
+    accepts: Callable[..., Any] | None = None
+
+    def check(self, function: Callable[..., Any]) -> Feedback:
+        """Return feedback on a learner's function."""
+        if not callable(function):
+            return Feedback(
+                "wrong", f'Pass the function itself, without calling it: check("{self.name}", {self.name}).'
+            )
+        results = []
+        for probe in self.probes:
+            results.append(result := attempt(function, probe))
+            if result.timed_out:
+                message = (
+                    f"It was still running after {TIME_LIMIT:g} seconds. Look for a loop that never ends."
+                )
+                return Feedback("wrong", message, self._inputs(probe))
+        if results[0].value is Ellipsis:
+            return Feedback("waiting", "Replace the ... with your code, and run the cell again.")
+
+        for probe, result in zip(self.probes, results, strict=True):
+            if changed := self._overwritten(probe, result):
+                message = f"Your function overwrote its input {changed}, which the caller still needs. Work on a copy."
+                return Feedback("wrong", message, self._inputs(probe))
+            if not self._is_right(result, probe):
+                return Feedback("wrong", self._diagnose(probe, result, results), self._example(probe, result))
+        return Feedback("right", self.praise)
+
+    def _is_right(self, result: Attempt, probe: Probe) -> bool:
+        if result.error or result.value is None:
+            return False
+        if self.accepts:
+            return _holds(self.accepts, result.value, *probe)
+        return same(result.value, attempt(self.solution, probe).value)
+
+    def _diagnose(self, probe: Probe, result: Attempt, results: list[Attempt]) -> str:
+        if result.value is None and not result.error:
+            if result.printed:
+                return "Your function prints its answer and returns None. Use return, so that other code can use it."
+            return "Your function returned None. Does every path through it end in a return?"
+        if suspects := [mistake for mistake in self.mistakes if mistake.explains(result, probe)]:
+            # Of the mistakes that explain this failure, name the one that best explains the other probes too.
+            return max(suspects, key=lambda m: sum(map(m.explains, results, self.probes))).message
+        if result.error:
+            return "Your function raised an error on this input."
+        expected = attempt(self.solution, probe).value
+        if _holds(lambda: np.shape(result.value) != np.shape(expected)):
+            return (
+                f"The result should have shape {np.shape(expected)}, and yours has {np.shape(result.value)}."
+            )
+        return "Here is the smallest input on which your answer is off. Try it by hand."
+
+    def _names(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    def _overwritten(self, probe: Probe, result: Attempt) -> str:
+        for name, given, left in zip(self._names(), probe, result.arguments, strict=True):
+            if isinstance(given, np.ndarray) and not np.array_equal(given, left, equal_nan=True):
+                return name
+        return ""
+
+    def _inputs(self, probe: Probe) -> str:
+        return "\n".join(_show(f"{name} = ", value) for name, value in zip(self._names(), probe, strict=True))
+
+    def _example(self, probe: Probe, result: Attempt) -> str:
+        expected = _show(
+            "one right answer: " if self.accepts else "expected: ", attempt(self.solution, probe).value
+        )
+        received = _describe(result.error) if result.error else _show("received: ", result.value)
+        return f"{self._inputs(probe)}\n\n{expected}\n{received}"
+
+
+def same(value: Any, expected: Any) -> bool:
+    """Return whether two results have one shape and agree up to rounding. Lists count as arrays."""
+
+    def agree() -> bool:
+        a, b = np.asarray(value, float), np.asarray(expected, float)
+        return a.shape == b.shape and np.allclose(a, b, rtol=1e-6, atol=1e-9, equal_nan=True)
+
+    return _holds(agree)
+
+
+def _holds(test: Callable[..., Any], *arguments: Any) -> bool:
+    """Apply a test to what a learner returned. It could be anything, so a test that cannot cope says no."""
+    try:
+        return bool(test(*arguments))
+    except Exception:
+        return False
+
+
+def _show(prefix: str, value: Any) -> str:
+    if isinstance(value, np.ndarray):
+        kind = "  (uint8)" if value.dtype == np.uint8 else ""
+        return (
+            prefix + np.array2string(value, precision=4, separator=", ", prefix=prefix, threshold=60) + kind
+        )
+    if isinstance(value, np.random.Generator):
+        return prefix + "a NumPy Generator"
+    if isinstance(value, float | np.floating):
+        return f"{prefix}{value:.6g}"
+    return prefix + (inspect.getdoc(value) or "a function" if inspect.isfunction(value) else str(value))[:400]
+
+
+def _describe(error: BaseException) -> str:
+    """Return the error, with the line of the learner's function that raised it."""
+    frames = traceback.extract_tb(error.__traceback__)[1:]
+    line = f"\nin the line: {frames[0].line}" if frames and frames[0].line else ""
+    return f"raised {type(error).__name__}: {str(error)[:300]}{line}"

@@ -1,0 +1,17 @@
+"""Live pictures for the lessons. Each takes your own data as its first argument."""
+
+from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer, SwapPlayer
+from unsupervised.explorers.kmeans import BeatLloyd, DragOutlier, LloydPlayer
+from unsupervised.explorers.photo import PhotoPalette
+from unsupervised.explorers.start import OneCenter
+
+__all__ = [
+    "BeatLloyd",
+    "CostHistograms",
+    "DragOutlier",
+    "LloydPlayer",
+    "OneCenter",
+    "PhotoPalette",
+    "SeedingPlayer",
+    "SwapPlayer",
+]

@@ -1,0 +1,71 @@
+"""The controls that explorers are built from."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+from unsupervised.core.arrays import Points
+from unsupervised.core.validation import check_count, refuse_repeats
+
+
+def slider(name: str, options: Sequence[Any], value: Any) -> Any:
+    """Return a slider over a list of values, or of (text, value) pairs."""
+    style, layout = {"description_width": "initial"}, {"width": "270px"}
+    return widgets.SelectionSlider(description=name, options=options, value=value, style=style, layout=layout)
+
+
+def menu(name: str, options: Sequence[Any]) -> Any:
+    """Return a drop-down list, set to its first option."""
+    style, layout = {"description_width": "initial"}, {"width": "max-content"}
+    return widgets.Dropdown(description=name, options=options, style=style, layout=layout)
+
+
+def button(name: str, icon: str, action: Callable[[], None]) -> Any:
+    """Return a button that calls `action`."""
+    made = widgets.Button(description=name, icon=icon, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
+
+
+def row(controls: Sequence[Any]) -> Any:
+    """Lay controls side by side, wrapping in a narrow window."""
+    return widgets.HBox(list(controls), layout={"flex_flow": "row wrap"})
+
+
+class Player:
+    """Rewind, back, step, play, and a slider over the frames of a run."""
+
+    def __init__(self) -> None:
+        self.slider = widgets.IntSlider(description="frame", style={"description_width": "initial"})
+        self.play = widgets.Play(interval=700, show_repeat=False)
+        widgets.jslink((self.play, "value"), (self.slider, "value"))  # in the browser, so no echo can race it
+        self.controls = [
+            button("Rewind", "fast-backward", lambda: self.go(0)),
+            button("Back", "step-backward", lambda: self.go(self.frame - 1)),
+            button("Step", "step-forward", lambda: self.go(self.frame + 1)),
+            self.play,
+            self.slider,
+        ]
+
+    @property
+    def frame(self) -> int:
+        """The number of the frame on show."""
+        return self.slider.value
+
+    def go(self, frame: int) -> None:
+        """Stop playing and show that frame, or the nearest that exists."""
+        self.play.playing, self.slider.value = False, frame
+
+    def load(self, n_frames: int) -> None:
+        """Make room for a run of that many frames."""
+        self.play.max = self.slider.max = n_frames - 1
+
+
+def k_slider(X: Points, value: int, least: int = 1) -> Any:
+    """Return a slider for the number of clusters: up to 12 or `value`, if X has that many distinct rows."""
+    distinct = len(np.unique(X, axis=0))
+    if check_count(value, "n_clusters", least) > distinct:
+        refuse_repeats(X, value)
+    return slider("K", range(least, min(max(12, value), distinct) + 1), value)

@@ -1,0 +1,44 @@
+"""The lessons' pictures. Each function draws one thing on a Matplotlib Axes that is passed in."""
+
+from unsupervised.plots.clusters import (
+    cells,
+    centers,
+    chances,
+    clustering,
+    mark,
+    moves,
+    plane,
+    points,
+    ring,
+    spokes,
+)
+from unsupervised.plots.curves import cost_curve, cost_histogram
+from unsupervised.plots.images import paste, photo, swatches, tiles
+from unsupervised.plots.source import show_source
+from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
+
+__all__ = [
+    "GREY",
+    "INK",
+    "PALETTE",
+    "cells",
+    "centers",
+    "chances",
+    "clustering",
+    "color",
+    "cost_curve",
+    "cost_histogram",
+    "mark",
+    "moves",
+    "panels",
+    "paste",
+    "photo",
+    "plane",
+    "points",
+    "ring",
+    "show_source",
+    "spokes",
+    "swatches",
+    "tiles",
+    "use_style",
+]

@@ -1,0 +1,152 @@
+"""Points, centres and their cells in the plane."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import EllipseCollection, PolyCollection
+from matplotlib.lines import Line2D
+from numpy.typing import ArrayLike
+
+from unsupervised.core.arrays import Points
+from unsupervised.core.validation import check_points, column_names
+from unsupervised.plots.style import GREY, INK, PALETTE, color, plain
+
+MARKERS = "os^vD"  # once the colours run out, the shape changes
+
+
+def clustering(
+    ax: Axes,
+    X: ArrayLike,
+    means: ArrayLike | None = None,
+    labels: ArrayLike | None = None,
+    columns: Sequence[str] | None = None,
+    title: str = "",
+) -> None:
+    """Draw a whole picture: labelled axes, the points and, if centres are given, those and their cells."""
+    plane(ax, X, columns, title)
+    points(ax, X, labels)
+    if means is not None:
+        cells(ax, means)
+        centers(ax, means)
+
+
+def plane(ax: Axes, X: ArrayLike, columns: Sequence[str] | None = None, title: str = "") -> None:
+    """Frame the points with labelled axes on one scale, so that distances on the page are true."""
+    xy = check_plane(X)
+    middle, half = (xy.max(axis=0) + xy.min(axis=0)) / 2, np.ptp(xy, axis=0) / 2
+    half = np.maximum(half + 0.12 * half.max(), 0.3 * half.max()) if half.any() else np.abs(middle) + 1
+    x_name, y_name = map(plain, columns or column_names(X) or ["feature 1", "feature 2"])
+    xlim, ylim = np.c_[middle - half, middle + half]
+    ax.set(xlim=xlim, ylim=ylim, xlabel=x_name, ylabel=y_name, aspect="equal", title=plain(title))
+
+
+def points(ax: Axes, X: ArrayLike, labels: ArrayLike | None = None, size: float = 4) -> None:
+    """Draw points: grey, or coloured by their labels. Labels that are names appear in `ax.legend()`."""
+    X = check_plane(X)
+    if labels is None:
+        mark(ax, X, marker="o", ms=size, color=GREY)
+        return
+    labels = np.asarray(labels)
+    if labels.shape != (len(X),):
+        raise ValueError(
+            f"labels has shape {labels.shape}, but there are {len(X)} points. Give one label each."
+        )
+    for place, name in enumerate(np.unique(labels)):
+        k = int(name) if labels.dtype.kind == "i" else place
+        marker = MARKERS[k // len(PALETTE) % len(MARKERS)]
+        mark(ax, X[labels == name], marker=marker, ms=size, color=color(k), label=plain(name))
+
+
+def centers(ax: Axes, means: ArrayLike, colored: bool = True, size: float = 13) -> None:
+    """Draw centres as large crosses, each in its cluster's colour."""
+    means = check_plane(means)
+    for k, group in enumerate(means[:, None] if colored else [means]):
+        mark(
+            ax,
+            group,
+            marker="X",
+            ms=size,
+            mfc=color(k) if colored else "white",
+            mec=INK,
+            mew=size / 10,
+            zorder=5,
+        )
+
+
+def cells(ax: Axes, means: ArrayLike) -> None:
+    """Tint the part of the plane that is nearest to each centre: its Voronoi cell. Call `plane` first."""
+    means = check_plane(means)
+    (left, right), (low, high) = ax.get_xlim(), ax.get_ylim()
+    box = [complex(left, low), complex(right, low), complex(right, high), complex(left, high)]
+    sites = [complex(x, y) for x, y in means]
+    shapes = []
+    for site in sites:
+        corners = box
+        for other in sites:
+            corners = _nearer_part(corners, site, other)
+        shapes.append(np.array([[z.real, z.imag] for z in corners]).reshape(-1, 2))
+    tints = [color(k) + "1F" for k in range(len(sites))]
+    ax.add_collection(
+        PolyCollection(shapes, facecolors=tints, edgecolors=GREY, lw=0.7, zorder=0), autolim=False
+    )
+
+
+def spokes(ax: Axes, X: ArrayLike, ends: ArrayLike, shade: str = GREY, width: float = 0.5) -> None:
+    """Draw a line from each point to its end: one end for each point, or one for all."""
+    X = check_plane(X)
+    path = np.full((len(X), 3, 2), np.nan)  # the gaps lift the pen
+    path[:, 0], path[:, 1] = X, ends
+    ax.add_artist(Line2D(*path.reshape(-1, 2).T, color=shade, lw=width, zorder=1 + 3 * (width > 1)))
+
+
+def moves(ax: Axes, before: ArrayLike, after: ArrayLike) -> None:
+    """Show where centres came from: a small open circle, and a line to the new place."""
+    spokes(ax, before, after, INK, 1.6)
+    mark(ax, check_plane(before), marker="o", ms=6, mfc="white", mec=INK, mew=1.3, zorder=4)
+
+
+def ring(ax: Axes, around: ArrayLike, radius: float | None = None) -> None:
+    """Circle some points: to draw the eye, or with a `radius` in the data's units."""
+    around = check_plane(around)
+    if radius is None:
+        mark(ax, around, marker="o", ms=21, mfc="none", mec=INK, mew=1.5, zorder=6)
+        return
+    style: dict[str, Any] = {"facecolors": "none", "edgecolors": INK, "linestyles": "--", "linewidths": 0.9}
+    circles = EllipseCollection(
+        2 * radius, 2 * radius, 0, units="xy", offsets=around, offset_transform=ax.transData, **style
+    )
+    ax.add_collection(circles, autolim=False)
+
+
+def chances(ax: Axes, X: ArrayLike, probabilities: ArrayLike) -> None:
+    """Cover each point with a disc whose area is in proportion to its probability."""
+    X, areas = check_plane(X), 150 * np.asarray(probabilities) / np.max(probabilities)
+    ax.scatter(X[:, 0], X[:, 1], areas, color=PALETTE[5], alpha=0.35, lw=0, zorder=3)
+
+
+def mark(ax: Axes, X: Points, **style: Any) -> None:
+    """Put one kind of marker on each point."""
+    ax.add_line(Line2D(X[:, 0], X[:, 1], **{"linestyle": "", "mew": 0, **style}))
+
+
+def check_plane(X: ArrayLike) -> Points:
+    """Return X as points with two columns."""
+    X = check_points(X)
+    if X.shape[1] != 2:
+        raise ValueError(f"A picture needs 2 columns, and X has {X.shape[1]}. Pick two, as in X[:, [0, 1]].")
+    return X
+
+
+def _nearer_part(corners: list[complex], site: complex, other: complex) -> list[complex]:
+    """Cut a polygon along the line halfway between two sites, and keep the first site's side."""
+    middle, towards = (site + other) / 2, (other - site).conjugate()
+    beyond = [((z - middle) * towards).real for z in corners]
+    kept = []
+    for i, z in enumerate(corners):
+        if (beyond[i - 1] > 0) != (beyond[i] > 0):
+            kept.append(z + (corners[i - 1] - z) * (beyond[i] / (beyond[i] - beyond[i - 1])))
+        if beyond[i] <= 0:
+            kept.append(z)
+    return kept

@@ -1,0 +1,52 @@
+"""One look for every figure in the course."""
+
+from typing import Any
+
+import matplotlib as mpl
+
+# Okabe and Ito's colours, then four of Paul Tol's. Both sets were designed for colour-blind readers.
+PALETTE = [
+    *["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"],
+    *["#332288", "#999933", "#882255", "#44AA99"],
+]
+INK, GREY = "#222222", "#8A8A8A"
+
+STYLE: dict[Any, Any] = {
+    "figure.facecolor": "white",  # not transparent, so that figures can be read in a dark theme
+    "figure.dpi": 100,
+    "font.size": 10,
+    "axes.titlesize": 10.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "axes.prop_cycle": mpl.rcsetup.cycler(color=PALETTE),
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "legend.fontsize": 9,
+    "legend.frameon": False,
+}
+
+
+def use_style() -> None:
+    """Give this notebook's figures the course's look, sharp on dense screens."""
+    from matplotlib_inline.backend_inline import set_matplotlib_formats
+
+    mpl.rcParams.update(STYLE)
+    set_matplotlib_formats("retina")
+
+
+def panels(columns: int = 1, rows: int = 1, width: float = 8.4, height: float = 3.4, **options: Any) -> Any:
+    """Start a figure of that size in inches, and return its Axes as `plt.subplots` does."""
+    from matplotlib import pyplot as plt
+
+    return plt.subplots(rows, columns, figsize=(width, height), layout="constrained", **options)[1]
+
+
+def color(cluster: int) -> str:
+    """Return the colour of a cluster."""
+    return PALETTE[cluster % len(PALETTE)]
+
+
+def plain(text: object) -> str:
+    """Return text that Matplotlib will show as it is, and not read as a formula."""
+    return str(text).replace("$", r"\$")
