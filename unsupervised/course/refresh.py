@@ -48,7 +48,7 @@ def _shrink(output: Any) -> None:
     image = Image.open(BytesIO(b64decode(output.data.pop("image/png")))).convert("RGBA")
     image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
     reduced, file = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1), BytesIO()
-    if max(ImageStat.Stat(ImageChops.difference(image, reduced.convert("RGB"))).rms) < 2:
+    if max(ImageStat.Stat(ImageChops.difference(image, reduced.convert("RGB"))).rms) < 1.2:
         kind = "image/png"
         reduced.save(file, "PNG", optimize=True)
     else:

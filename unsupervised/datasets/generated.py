@@ -46,8 +46,10 @@ def make_rings(size: int = 150, random_state: Seed = 0) -> Sample:
 
 def make_stripes(size: int = 150, random_state: Seed = 0) -> Sample:
     """Return two long, thin, slanting groups side by side."""
-    X, labels = make_blobs([[0, -4], [0, 4]], size, 1, random_state)
-    return Sample(X * [2.6, 0.25] @ [[0.8, 0.6], [-0.6, 0.8]], labels)
+    rng = check_seed(random_state)
+    X, labels = make_blobs([[0, -1.3], [0, 1.3]], size, 0.25, rng)
+    X[:, 0] = rng.uniform(-5.5, 5.5, len(X))
+    return Sample(X @ np.array([[0.8, 0.6], [-0.6, 0.8]]), labels)
 
 
 def make_unequal(size: int = 300, random_state: Seed = 0) -> Sample:

@@ -84,7 +84,7 @@ class Explorer(ABC):
 
     def still(self, density: float = 2) -> Image.Image:
         """Return the picture with its caption beneath, for where there is no live widget."""
-        lines = textwrap.wrap(self.caption, int(13.5 * self.size[0]))
+        lines = textwrap.wrap(self.caption, int(13.5 * self.size[0]), break_on_hyphens=False)
         strip = Figure((self.size[0], 0.12 + 0.18 * len(lines)), DPI * density, facecolor="white")
         strip.text(0.012, 0.5, plain("\n".join(lines)), va="center", fontsize=9.5, color=INK)
         agg = FigureCanvasAgg(strip)

@@ -59,9 +59,10 @@ def points(ax: Axes, X: ArrayLike, labels: ArrayLike | None = None, size: float 
         mark(ax, X[labels == name], marker=marker, ms=size, color=color(k), label=plain(name))
 
 
-def centers(ax: Axes, means: ArrayLike, colored: bool = True, size: float = 13) -> None:
+def centers(ax: Axes, means: ArrayLike, colored: bool = True, size: float | None = None) -> None:
     """Draw centres as large crosses, each in its cluster's colour."""
     means = check_plane(means)
+    size = size or (13 if len(means) <= 12 else 9)
     for k, group in enumerate(means[:, None] if colored else [means]):
         mark(
             ax,
@@ -111,7 +112,7 @@ def ring(ax: Axes, around: ArrayLike, radius: float | None = None) -> None:
     """Circle some points: to draw the eye, or with a `radius` in the data's units."""
     around = check_plane(around)
     if radius is None:
-        mark(ax, around, marker="o", ms=21, mfc="none", mec=INK, mew=1.5, zorder=6)
+        mark(ax, around, marker="o", ms=18, mfc="none", mec=INK, mew=1.5, zorder=6)
         return
     style: dict[str, Any] = {"facecolors": "none", "edgecolors": INK, "linestyles": "--", "linewidths": 0.9}
     circles = EllipseCollection(
@@ -129,6 +130,8 @@ def chances(ax: Axes, X: ArrayLike, probabilities: ArrayLike) -> None:
 def mark(ax: Axes, X: Points, **style: Any) -> None:
     """Put one kind of marker on each point."""
     ax.add_line(Line2D(X[:, 0], X[:, 1], **{"linestyle": "", "mew": 0, **style}))
+    if ax.get_autoscale_on():
+        ax.autoscale_view()
 
 
 def check_plane(X: ArrayLike) -> Points:

@@ -12,9 +12,10 @@ from unsupervised.plots.style import GREY, INK, PALETTE
 
 
 def cost_curve(ax: Axes, costs: ArrayLike, upto: int | None = None, xlabel: str = "step") -> None:
-    """Draw the cost at each step, as far as step `upto`, on axes with room for the whole run."""
+    """Draw the cost at each step, in colour as far as step `upto` and faintly after it."""
     costs = np.asarray(costs, float)
     shown = costs if upto is None else costs[: upto + 1]
+    ax.plot(costs, color="#DDDDDD")
     ax.plot(shown, marker="o", ms=3.5, color=PALETTE[0])
     ax.plot(len(shown) - 1, shown[-1], marker="o", ms=7, color=INK)
     length = round_up(max(len(costs) - 1, 4))
