@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from io import StringIO
 from typing import Any
 
+import numpy as np
+
 TIME_LIMIT = 3.0  # seconds for one call; a right answer takes about a thousandth of that
 
 
@@ -30,7 +32,8 @@ def attempt(function: Callable[..., Any], arguments: Sequence[Any]) -> Attempt:
 
     def call() -> None:
         try:
-            result.value = function(*result.arguments)
+            with np.errstate(all="ignore"):
+                result.value = function(*result.arguments)
         except BaseException as error:
             result.error = error
 

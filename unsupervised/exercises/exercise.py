@@ -71,6 +71,10 @@ class Exercise:
                 return Feedback("wrong", message, self._inputs(probe))
             if not self._is_right(result, probe):
                 return Feedback("wrong", self._diagnose(probe, result, results), self._example(probe, result))
+        if all(map(_ignored_generator, self.probes, results)):
+            return Feedback(
+                "wrong", "Your function never draws from rng, so the caller cannot vary or repeat its result."
+            )
         return Feedback("right", self.praise)
 
     def _is_right(self, result: Attempt, probe: Probe) -> bool:
@@ -89,12 +93,13 @@ class Exercise:
             # Of the mistakes that explain this failure, name the one that best explains the other probes too.
             return max(suspects, key=lambda m: sum(map(m.explains, results, self.probes))).message
         if result.error:
+            if "bitwise_xor" in str(result.error) or "for ^" in str(result.error):
+                return "In Python, ^ is not a power. Write ** instead."
             return "Your function raised an error on this input."
         expected = attempt(self.solution, probe).value
         if _holds(lambda: np.shape(result.value) != np.shape(expected)):
-            return (
-                f"The result should have shape {np.shape(expected)}, and yours has {np.shape(result.value)}."
-            )
+            wanted = f"have shape {np.shape(expected)}" if np.shape(expected) else "be a single value"
+            return f"The result should {wanted}, and yours has shape {np.shape(result.value)}."
         return "Here is the smallest input on which your answer is off. Try it by hand."
 
     def _names(self) -> list[str]:
@@ -127,6 +132,13 @@ def same(value: Any, expected: Any) -> bool:
     return _holds(agree)
 
 
+def _ignored_generator(probe: Probe, result: Attempt) -> bool:
+    return any(
+        isinstance(given, np.random.Generator) and given.bit_generator.state == left.bit_generator.state
+        for given, left in zip(probe, result.arguments, strict=True)
+    )
+
+
 def _holds(test: Callable[..., Any], *arguments: Any) -> bool:
     """Apply a test to what a learner returned. It could be anything, so a test that cannot cope says no."""
     try:
@@ -138,9 +150,10 @@ def _holds(test: Callable[..., Any], *arguments: Any) -> bool:
 def _show(prefix: str, value: Any) -> str:
     if isinstance(value, np.ndarray):
         kind = "  (uint8)" if value.dtype == np.uint8 else ""
-        return (
-            prefix + np.array2string(value, precision=4, separator=", ", prefix=prefix, threshold=60) + kind
-        )
+        with np.printoptions(precision=4, suppress=True, threshold=60):
+            return prefix + np.array2string(value, separator=", ", prefix=prefix) + kind
+    if isinstance(value, tuple):
+        return f"{prefix}({', '.join(_show('', part) for part in value)})"
     if isinstance(value, np.random.Generator):
         return prefix + "a NumPy Generator"
     if isinstance(value, float | np.floating):

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from unsupervised.cluster.seeding import odds
-from unsupervised.core.arrays import Labels, Points, Vector
-from unsupervised.core.distances import distance_table
+from unsupervised.core.arrays import Labels, Points, Vector, sum_by_cluster
+from unsupervised.core.distances import distance_table, two_nearest
 from unsupervised.exercises.exercise import Exercise, Mistake, same
 from unsupervised.metrics import adjusted_rand_score
 
@@ -34,6 +34,8 @@ SAME_CLUSTERING = Exercise(
             ([0, 0, 1], [0, 1, 1]),
             ([0, 1, 2], [0, 0, 1]),
             ([0, 0, 1], [0, 1, 2]),
+            ([0, 1, 2, 0], [0, 1, 2, 1]),
+            ([0, 0, 0, 1], [0, 0, 1, 1]),
             ([0, 1, 2, 0, 1], [7, 3, 0, 7, 3]),
             ([0, 0, 1, 1, 2, 2], [2, 2, 0, 1, 1, 0]),
         ]
@@ -46,6 +48,10 @@ SAME_CLUSTERING = Exercise(
         Mistake(
             "You compared the clusters' sizes. Equal sizes can still hold different points.",
             lambda a, b: _sizes(a) == _sizes(b),
+        ),
+        Mistake(
+            "You compared how many clusters there are, and not who is in them.",
+            lambda a, b: len(set(a)) == len(set(b)),
         ),
         Mistake(
             "You checked one direction only: it passes when b merges two of a's clusters.",
@@ -71,7 +77,7 @@ def _rows(got: Any, X: Points) -> list[int]:
 
 def _drawn(got: Any, X: Points, K: int, rng: object) -> bool:
     rows = _rows(got, X)
-    return len(rows) == len(set(rows)) == K and (len(X) == K or max(rows) >= K)
+    return len(rows) == len(set(rows)) == K
 
 
 MANY = np.arange(200.0).reshape(100, 2) ** 2
@@ -90,10 +96,6 @@ RANDOM_SEEDS = Exercise(
             sign=lambda got, X, K, _: np.shape(got) == (K,) and np.isin(got, range(len(X))).all(),
         ),
         Mistake(
-            "Those are just the first K rows, and sorted data would put them all in one group. Use rng.",
-            sign=lambda got, X, K, _: sorted(_rows(got, X)) == list(range(K)) and len(X) > K,
-        ),
-        Mistake(
             "Your seeds are not rows of X. A seed in empty space may win no points at all.",
             sign=lambda got, X, K, _: (
                 np.shape(got) == (K, X.shape[1]) and distance_table(np.array(got), X).min(axis=1).any()
@@ -104,44 +106,66 @@ RANDOM_SEEDS = Exercise(
     accepts=_drawn,
 )
 
-Run = Callable[[int], tuple[float, str]]
+Result = tuple[float, Points]
+Run = Callable[[int], Result]
 
 
-def best_of(run: Run, n_runs: int) -> tuple[float, str]:
-    return min(map(run, range(n_runs)))
+def best_of(run: Run, n_runs: int) -> Result:
+    return min(map(run, range(n_runs)), key=lambda result: result[0])
 
 
 def _runs(*costs: float) -> tuple[Run, int]:
-    def run(seed: int) -> tuple[float, str]:
-        return (costs[seed] if seed < len(costs) else 0.0), f"centres from seed {seed}"
+    def run(seed: int) -> Result:
+        return (costs[seed] if seed < len(costs) else 0.5), np.array([[seed, 10.0 + seed]])
 
-    run.__doc__ = f"a function whose costs for the seeds 0, 1, ... are {', '.join(f'{c:g}' for c in costs)}"
+    run.__doc__ = (
+        f"a function whose costs for the random seeds 0, 1, ... are {', '.join(f'{c:g}' for c in costs)}"
+    )
     return run, len(costs)
 
 
-def _picks(choose: Callable[[Run, int], object]) -> Callable[..., bool]:
-    return lambda got, run, n_runs: tuple(got) == choose(run, n_runs)
+def _is(got: Any, result: Result) -> bool:
+    return len(got) == 2 and same(got[0], result[0]) and same(got[1], result[1])
+
+
+def _picks(choose: Callable[[Run, int], Result]) -> Callable[..., bool]:
+    return lambda got, run, n_runs: _is(got, choose(run, n_runs))
+
+
+def _a_best_run(got: Any, run: Run, n_runs: int) -> bool:
+    return any(_is(got, run(seed)) for seed in range(n_runs)) and same(got[0], best_of(run, n_runs)[0])
 
 
 BEST_OF = Exercise(
     "best_of",
     best_of,
-    [_runs(7, 9, 2, 5), _runs(1, 8, 4), _runs(6, 5, 3), _runs(5e12, 4e12, 6e12)],
+    [_runs(7, 9, 2, 5), _runs(1, 4, 8, 6), _runs(6, 5, 3), _runs(4, 2, 2), _runs(5e12, 4e12, 6e12)],
     [
         Mistake(
             "You kept the last run. Keep the one with the lowest cost.",
             sign=_picks(lambda run, n: run(n - 1)),
         ),
         Mistake(
-            "Every run used the same seed, or only the first was kept. Each restart needs its own seed.",
+            "Every run used the same random seed, or only the first was kept. Each restart needs its own.",
             sign=_picks(lambda run, n: run(0)),
         ),
         Mistake(
-            "You kept the highest cost. Lower is better.", sign=_picks(lambda run, n: max(map(run, range(n))))
+            "You kept the highest cost. Lower is better.",
+            sign=_picks(lambda run, n: max(map(run, range(n)), key=lambda result: result[0])),
         ),
         Mistake(
             "The cost is the best run's, but the centres are the last run's. Store the two together.",
             sign=_picks(lambda run, n: (best_of(run, n)[0], run(n - 1)[1])),
+        ),
+        Mistake(
+            "You counted the random seeds from 1. They start at 0.",
+            sign=lambda got, run, n: any(
+                _is(got, best_of(lambda seed: run(seed + 1), m)) for m in (n - 1, n)
+            ),
+        ),
+        Mistake(
+            "When two costs tie, Python goes on to compare the arrays of centres, and fails. Compare costs only.",
+            lambda run, n: min(map(run, range(n))),
         ),
         Mistake(
             "That is the lowest cost alone. Return the pair, with its centres.",
@@ -153,7 +177,7 @@ BEST_OF = Exercise(
         ),
     ],
     "That is all there is to n_init.",
-    accepts=_picks(best_of),
+    accepts=_a_best_run,
 )
 
 
@@ -202,6 +226,10 @@ FURTHEST_POINT = Exercise(
             sign=_summed,
         ),
         Mistake(
+            "You measured each point from its furthest seed. D is the distance to the nearest one.",
+            lambda X, K: _grow(X, K, lambda table: table.max(axis=1)),
+        ),
+        Mistake(
             "Those are row numbers. Return the rows themselves.", lambda X, K: _rows(furthest_point(X, K), X)
         ),
         Mistake(
@@ -241,8 +269,12 @@ NEXT_SEED_CHANCES = Exercise(
             _with_alpha(np.inf),
         ),
         Mistake(
-            "Those weights are right, but chances must add up to 1.",
-            lambda X, seeds: distance_table(X, seeds).min(axis=1),
+            "Your numbers are in the right proportions, but chances must add up to 1.",
+            sign=lambda got, X, seeds: same(got / np.sum(got), next_seed_chances(X, seeds)),
+        ),
+        Mistake(
+            "You measured from the furthest seed. D is the distance to the nearest one.",
+            lambda X, seeds: _chances(distance_table(X, seeds).max(axis=1)),
         ),
         Mistake(
             "You measured from the latest seed only. D is the distance to the nearest of all seeds.",
@@ -256,4 +288,46 @@ NEXT_SEED_CHANCES = Exercise(
     "Draw from these K - 1 times and you have k-means++.",
 )
 
-EXERCISES = [SAME_CLUSTERING, RANDOM_SEEDS, BEST_OF, FURTHEST_POINT, NEXT_SEED_CHANCES]
+
+def removal_losses(X: Points, centers: Points) -> Vector:
+    return _by_nearest(X, centers, lambda first, second: second - first)
+
+
+def _by_nearest(X: Points, centers: Points, term: Callable[[Vector, Vector], Vector]) -> Vector:
+    labels, (first, second) = two_nearest(X, centers)
+    return sum_by_cluster(term(first, second), labels, len(centers))
+
+
+REMOVAL_LOSSES = Exercise(
+    "removal_losses",
+    removal_losses,
+    [
+        (np.array([[0.0], [2], [10], [12], [20], [22]]), np.array([[0.0], [2], [16]])),
+        (DEEP, np.array([[1.0, 1, 1], [8, 1, 1], [2, 6, 4], [90, 90, 90]])),
+    ],
+    [
+        Mistake(
+            "That is what the points would pay afterwards. Take off what they pay now.",
+            lambda X, c: _by_nearest(X, c, lambda first, second: second),
+        ),
+        Mistake(
+            "That is what each cluster costs now. We want the rise if its centre went.",
+            lambda X, c: _by_nearest(X, c, lambda first, second: first),
+        ),
+        Mistake(
+            "You used distances. The cost is made of their squares.",
+            lambda X, c: _by_nearest(X, c, lambda first, second: second**0.5 - first**0.5),
+        ),
+        Mistake(
+            "That is the whole cost without each centre. Take off the cost with all of them.",
+            lambda X, c: removal_losses(X, c) + two_nearest(X, c)[1][0].sum(),
+        ),
+        Mistake(
+            "A centre with no points is missing from your answer. Its loss is 0.",
+            lambda X, c: np.trim_zeros(removal_losses(X, c), "b"),
+        ),
+    ],
+    "The smallest of these marks the centre that can best be spared.",
+)
+
+EXERCISES = [SAME_CLUSTERING, RANDOM_SEEDS, BEST_OF, FURTHEST_POINT, NEXT_SEED_CHANCES, REMOVAL_LOSSES]

@@ -1,9 +1,11 @@
 """The exercises of lesson 02."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from unsupervised.cluster.kmeans import KMeans
 from unsupervised.core.arrays import Labels, Points, Vector
 from unsupervised.core.distances import distance_table, manhattan, own_distances
 from unsupervised.core.scaling import standardize
@@ -15,6 +17,7 @@ FLAT_CENTERS = np.array([[1.0, 0], [8, 4], [3, 6]])
 DEEP = np.array([[0.0, 1, 9, 2], [1, 0, 0, 3], [5, 6, 8, 1], [6, 5, 1, 0], [2, 2, 7, 7], [3, 3, 2, 5]])
 DEEP_CENTERS = np.array([[1.0, 1, 1, 4], [5, 5, 8, 2], [4, 6, 0, 0]])
 PIXELS = np.array([[10, 10, 10], [250, 250, 250], [100, 90, 110], [180, 200, 190]], np.uint8)
+PALETTE = np.array([[26, 26, 26], [12, 12, 12], [240, 240, 240]], np.uint8)  # 16 squared wraps round to 0
 
 TWO_COLUMNS = "That uses the first two features only. X can have any number of columns."
 
@@ -68,8 +71,11 @@ def _table(X: Points, centers: Points) -> Points:
 
 def _all_nearest(labels: Any, X: Points, centers: Points) -> bool:
     table, labels = _table(X, centers), np.asarray(labels)
-    whole = labels.shape == (len(X),) and np.isin(labels, range(len(centers))).all()
-    return bool(whole) and same(table[np.arange(len(X)), labels.astype(int)], table.min(axis=1))
+    return (
+        labels.shape == (len(X),)
+        and labels.min() >= 0
+        and same(table[np.arange(len(X)), labels], table.min(axis=1))
+    )
 
 
 WRAPPED = "uint8 arithmetic wraps around: 10 - 20 gives 246. Convert to float before you subtract."
@@ -82,7 +88,7 @@ ASSIGN = Exercise(
         (np.array([[0.0, 0], [5, 1], [1.5, 4]]), np.array([[3.0, 3], [5, 0]])),  # L1 would disagree
         (DEEP, DEEP_CENTERS),
         (np.array([[0.0], [1], [2]]), np.array([[0.0], [2]])),  # a tie
-        (PIXELS, np.array([[20, 20, 20], [240, 240, 240]], np.uint8)),
+        (PIXELS, PALETTE),
     ],
     [
         Mistake(
@@ -100,7 +106,12 @@ ASSIGN = Exercise(
         ),
         Mistake("Clusters are numbered from 0, not from 1.", lambda X, c: assign(X, c) + 1),
         Mistake(TWO_COLUMNS, lambda X, c: assign(X[:, :2], c[:, :2])),
-        Mistake(WRAPPED, sign=lambda _, X, c: X.dtype == np.uint8),
+        Mistake(
+            "The values are right, but they are floats. Labels are used as indices, so they must be integers.",
+            sign=lambda got, X, c: np.asarray(got).dtype.kind == "f" and same(got, assign(X, c)),
+        ),
+        Mistake(WRAPPED, lambda X, c: ((X[:, None] - c) ** 2).sum(axis=2).argmin(axis=1)),
+        Mistake(WRAPPED, lambda X, c: np.linalg.norm(X[:, None] - c, axis=2).argmin(axis=1)),
     ],
     "That is the first half of the algorithm.",
     accepts=_all_nearest,
@@ -124,6 +135,7 @@ UPDATE = Exercise(
         (FLAT, np.array([0, 0, 1, 0, 2]), FLAT_CENTERS),
         (DEEP, np.array([2, 0, 1, 1, 1, 2]), DEEP_CENTERS),
         (np.array([[0, 0], [1, 3], [8, 8]]), np.array([0, 0, 1]), np.array([[0, 0], [8, 8]])),
+        (FLAT, np.array([0, 1, 1, 2, 2]), FLAT_CENTERS),  # a cluster that is just the origin is not empty
         (FLAT, np.array([0, 0, 2, 2, 2]), np.array([[1.0, 0], [90, 90], [8, 4]])),
     ],
     [
@@ -164,6 +176,45 @@ UPDATE = Exercise(
 )
 
 
+def run_lloyd(
+    X: Points, centers: Points, assign: Callable[..., Labels], update: Callable[..., Points]
+) -> Points:
+    return _rounds(X, centers, 1000)
+
+
+def _rounds(X: Points, centers: Points, most: int) -> Points:
+    return KMeans(len(centers), init=centers, max_iter=most).fit(X).cluster_centers_
+
+
+def _stopped_early(got: Any, X: Points, centers: Points, *_: object) -> bool:
+    return any(same(got, step.centers) for step in KMeans(len(centers), init=centers).trace(X)[2:-1])
+
+
+SLOW = np.linspace(0, 1, 600)[:, None] ** 1.5  # from its first ten points, this takes over 100 rounds
+
+RUN_LLOYD = Exercise(
+    "run_lloyd",
+    run_lloyd,
+    [
+        (X, X[:k], assign, update)
+        for X, k in [(np.array([[0.0], [2], [8], [10], [12]]), 2), (DEEP, 3), (SLOW, 10)]
+    ],
+    [
+        Mistake("The centres never moved. Keep what update returns.", lambda X, c, *_: c),
+        Mistake(
+            "You stopped after one round. Does each round assign afresh, and compare new labels with old ones?",
+            lambda X, c, *_: _rounds(X, c, 1),
+        ),
+        Mistake(
+            "You stopped while labels were still changing. Go on until none does, however long it takes.",
+            sign=_stopped_early,
+        ),
+        Mistake("Those are the labels. Return the centres.", lambda X, c, *_: assign(X, _rounds(X, c, 1000))),
+    ],
+    "You have written k-means.",
+)
+
+
 def rescale(X: Points) -> Points:
     return standardize(X)
 
@@ -171,17 +222,25 @@ def rescale(X: Points) -> Points:
 RESCALE = Exercise(
     "rescale",
     rescale,
-    [(FLAT * [1, 1000],), (DEEP,), (np.array([[1.0, 5], [2, 5], [6, 5]]),)],
+    [((FLAT + np.array([1, 2])) * [0.1, 1000],), (DEEP,), (np.array([[1.0, 5], [2, 5], [6, 5]]),)],
     [
         Mistake(
-            "The columns are centred, but they keep their units: one is still a thousand times the other.",
+            "The columns are centred, but they keep their units: one still dwarfs the other.",
             lambda X: X - X.mean(axis=0),
         ),
         Mistake(
             "You used one spread for the whole table, so the big column still dominates. Each column needs its own.",
-            sign=lambda got, X: same(
-                np.std(got, axis=0) / np.std(got, axis=0).max(), X.std(axis=0) / X.std(axis=0).max()
+            sign=lambda got, X: any(
+                same(np.std(got, axis=0), X.std(axis=0) / Y.std()) for Y in (X, X - X.mean(axis=0))
             ),
+        ),
+        Mistake(
+            "Division comes before subtraction, so only the mean was divided. Add brackets.",
+            lambda X: X - X.mean(axis=0) / X.std(axis=0),
+        ),
+        Mistake(
+            "That maps each column to the range 0 to 1. Here we want mean 0 and standard deviation 1.",
+            lambda X: (X - X.min(axis=0)) / np.ptp(X, axis=0),
         ),
         Mistake(
             "You standardised each row. Units belong to columns: try the other axis.",
@@ -220,6 +279,10 @@ BEST_CENTERS = Exercise(
     [(np.array([0.0, 1, 2, 3, 24]),), (np.array([9.0, 30, 4, 5, 7]),), (np.array([3.0, 10, -4, 1]),)],
     [
         Mistake(
+            "The three values are right, in another order: squares first, then distances, then the largest.",
+            sign=lambda got, x: same(sorted(got), sorted(best_centers(x))),
+        ),
+        Mistake(
             "The mean is best for squares only. For the sum of distances, count the points on each side of the centre.",
             sign=lambda got, x: same(got[1], x.mean()),
         ),
@@ -232,16 +295,16 @@ BEST_CENTERS = Exercise(
             lambda x: (x.mean(), np.median(x), np.ptp(x) / 2),
         ),
         Mistake(
-            "You took the middle entry of x, but x need not be sorted.",
-            lambda x: (x.mean(), x[len(x) // 2], best_centers(x)[2]),
+            "You took the first and last entries for the ends, but x need not be in order.",
+            lambda x: (x.mean(), np.median(x), (x[0] + x[-1]) / 2),
         ),
         Mistake(
-            "The three values are right, in another order: squares first, then distances, then the largest.",
-            sign=lambda got, x: same(sorted(got), sorted(best_centers(x))),
+            "You took the middle entry of x, but x need not be sorted.",
+            lambda x: (x.mean(), x[len(x) // 2], best_centers(x)[2]),
         ),
     ],
     "Mean, median and midrange: three objectives, three ideas of the middle.",
     accepts=_all_best,
 )
 
-EXERCISES = [COST, ASSIGN, UPDATE, RESCALE, BEST_CENTERS]
+EXERCISES = [COST, ASSIGN, UPDATE, RUN_LLOYD, RESCALE, BEST_CENTERS]

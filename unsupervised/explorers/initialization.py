@@ -149,7 +149,9 @@ class SwapPlayer(Explorer):
 
     def draw(self) -> str:
         tried, phase = divmod(self.player.frame, 3)
-        plots.cost_curve(self.curve, self.costs, tried + (phase == 2), "swaps tried")
+        plots.cost_curve(
+            self.curve, self.costs, tried + (phase == 2 and self.swaps[tried].kept), "swaps tried"
+        )
         cost = number(self.costs[tried])
         if tried == len(self.swaps):
             self._show(self.final.step.centers)
@@ -165,7 +167,7 @@ class SwapPlayer(Explorer):
             return (
                 f"Swap {tried + 1}: the centre has jumped. A few rounds of assignment and update come next."
             )
-        verdict = "Kept." if kept else "No gain, so the swap is undone."
+        verdict = "Kept." if kept else "No gain, so it will be undone."
         return (
             f"Swap {tried + 1} has settled at {number(after.costs.sum())}, against {cost} before. {verdict}"
         )

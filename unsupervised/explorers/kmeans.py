@@ -116,8 +116,8 @@ class BeatLloyd(Explorer):
         plots.points(self.ax, self.X, labels)
         plots.centers(self.ax, self.centers)
         score_bars(self.bars, [cost, self.lloyd, self.best])
-        if cost < self.lloyd * (1 - 1e-9):
-            verdict = "You have beaten the algorithm."
+        if cost < 0.99 * self.lloyd:
+            verdict = "You have beaten the algorithm by more than 1%."
         elif self.lloyd <= 1.01 * self.best:
             verdict = "This run is hard to beat: try a new seed."
         else:
@@ -136,12 +136,12 @@ class DragOutlier(Explorer):
     def __init__(self, X: ArrayLike, n_clusters: int = 2, columns: Sequence[str] | None = None) -> None:
         self.X, self.columns = check_data(X, columns)
         self.k, self.reach = k_slider(self.X, n_clusters), np.ptp(self.X, axis=0).max() or 1.0
-        self.outlier = self.home = self.X.mean(axis=0) + self.reach * np.array([0.9, 0.9])
+        self.outlier = self.home = self.X.mean(axis=0) + self.reach * np.array([0.6, 0.35])
         super().__init__(self.k)
 
     def stage(self, figure: Figure) -> None:
         self.drag_axes = list(figure.subplots(1, 3, sharex=True, sharey=True))
-        room = np.vstack([self.X, self.X.mean(axis=0) + 1.7 * self.reach])
+        room = np.vstack([self.X, self.X.mean(axis=0) + 2 * self.reach])
         for ax, title in zip(self.drag_axes, ["k-means", "k-medians", "k-center"], strict=True):
             plots.plane(ax, room, self.columns, title)
             ax.label_outer()

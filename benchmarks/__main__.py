@@ -1,0 +1,16 @@
+"""`python -m benchmarks [SUITE ...] [--sipu FOLDER]` prints each suite's results as Markdown tables."""
+
+import argparse
+from importlib import import_module
+from pathlib import Path
+
+SUITES = ["lloyd", "kmeans", "explorers"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks")
+parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; by default all")
+parser.add_argument("--sipu", type=Path, help="a folder of the SIPU sets: NAME.data.gz and NAME.labels0.gz")
+options = parser.parse_args()
+if unknown := set(options.suites) - set(SUITES):
+    parser.error(f"no suite is called {unknown.pop()}")
+for suite in options.suites or SUITES:
+    import_module(f"benchmarks.{suite}").main(options)
