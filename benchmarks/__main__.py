@@ -1,6 +1,7 @@
 """`python -m benchmarks [SUITE ...] [--sipu FOLDER]` prints each suite's results as Markdown tables."""
 
 import argparse
+import os
 from importlib import import_module
 from pathlib import Path
 
@@ -12,5 +13,6 @@ parser.add_argument("--sipu", type=Path, help="a folder of the SIPU sets: NAME.d
 options = parser.parse_args()
 if unknown := set(options.suites) - set(SUITES):
     parser.error(f"no suite is called {unknown.pop()}")
+os.environ["TQDM_DISABLE"] = "1"
 for suite in options.suites or SUITES:
     import_module(f"benchmarks.{suite}").main(options)

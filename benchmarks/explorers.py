@@ -62,7 +62,7 @@ def latency(notebook, marker, name):
     notebook.command("notebook:run-cell")
     slider = cell.locator(".widget-slider", has=notebook.page.get_by_text(name, exact=True))
     times = []
-    for key in (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 3:
+    for key in (["ArrowRight"] * 4 + ["ArrowLeft"] * 4) * 2:
         notebook.page.wait_for_timeout(600)  # each move starts from rest
         times.append(slider.locator(".noUi-handle").evaluate(MOVE, key))
     return median(times)

@@ -3,12 +3,11 @@
 from functools import partial
 from statistics import geometric_mean
 
-import numpy as np
 from sklearn import cluster as peer
 
 from benchmarks import data
 from benchmarks.measure import header, ms, peak_bytes, row, timed
-from unsupervised import KMeans, datasets
+from unsupervised import KMeans, datasets, seed_centers
 
 CASES = [
     ("blobs", partial(data.blobs, 300, 2, 5), 5),
@@ -33,7 +32,7 @@ def main(_):
     ratios = []
     for name, make, k in CASES:
         X = make()
-        start = X[np.random.default_rng(0).choice(len(X), k, replace=False)]
+        start = seed_centers(X, k, alpha=0, random_state=0)
         fit = partial(KMeans(k, init=start, max_iter=300).fit, X)
         ours, model = timed(fit)
         rivals = [peer.KMeans(k, init=start, n_init=1, tol=0, algorithm=a) for a in ("lloyd", "elkan")]

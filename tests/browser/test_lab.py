@@ -101,7 +101,7 @@ def test_the_kmeans_player_steps_plays_slides_drags_and_sharpens(browser, addres
     cell.locator(".noUi-handle").last.press("ArrowRight")
     expect(caption).to_contain_text("Round 1, assignment")
     expect(cell.locator(".explorer-picture img")).to_have_js_property("naturalWidth", 1680)
-    cell.locator(".widget-play button").first.click()
+    cell.get_by_role("button", name="Play").click()
     expect(caption).to_contain_text(re.compile("Round [3-9]"))
     cell.get_by_role("button", name="Rewind").click()
     expect(caption).to_contain_text("Start")

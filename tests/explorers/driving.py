@@ -21,8 +21,8 @@ def drag(explorer, handle, by):
 
 
 def values(control):
-    if isinstance(control, widgets.Checkbox):
-        return [False, True]
+    if isinstance(control, widgets.Checkbox | widgets.ToggleButton):
+        return [not control.value]
     if hasattr(control, "options"):
         return [option[1] if isinstance(option, tuple) else option for option in control.options]
     return range(control.min, control.max + 1)
@@ -31,9 +31,7 @@ def values(control):
 def assert_every_control_works(explorer):
     first = look(explorer)
     for control in explorer.controls:
-        if isinstance(
-            control, widgets.Button | widgets.Play
-        ):  # Play runs in the browser, and is tested there
+        if isinstance(control, widgets.Button):
             continue
         for value in values(control):
             before, same = look(explorer), value == control.value

@@ -84,3 +84,13 @@ def test_frames_leave_nothing_behind():
         press(visited, "Step")
     press(visited, "Rewind")
     assert look(visited) == look(fresh)
+
+
+def test_play_runs_to_the_end_and_stops():
+    explorer = explorers.SeedingPlayer(X, n_clusters=4)
+    explorer.player.play.value = True
+    seen = []
+    for _ in range(4):
+        seen.append((explorer.player.frame, explorer.picture.frame["playing"]))
+        explorer.picture._handle_custom_msg({"tick": True}, [])
+    assert seen == [(1, True), (2, True), (3, False), (3, False)]

@@ -14,7 +14,7 @@ def progress(items: Iterable[T], label: str, total: int | None = None) -> Iterat
     rest, deadline = iter(items), monotonic() + PATIENCE
     for done, item in enumerate(rest, start=1):
         yield item
-        if monotonic() > deadline:
+        if monotonic() > deadline and done != total:
             from tqdm.auto import tqdm  # here, so that quick work never pays for the import
 
             yield from tqdm(rest, desc=label, total=total, initial=done, leave=False)

@@ -39,8 +39,8 @@ class Player:
 
     def __init__(self) -> None:
         self.slider = widgets.IntSlider(description="frame", style={"description_width": "initial"})
-        self.play = widgets.Play(interval=700, show_repeat=False)
-        widgets.jslink((self.play, "value"), (self.slider, "value"))  # in the browser, so no echo can race it
+        self.play = widgets.ToggleButton(description="Play", icon="play", layout={"width": "auto"})
+        self.play.observe(self._toggled, "value")
         self.controls = [
             button("Rewind", "fast-backward", lambda: self.go(0)),
             button("Back", "step-backward", lambda: self.go(self.frame - 1)),
@@ -56,11 +56,22 @@ class Player:
 
     def go(self, frame: int) -> None:
         """Stop playing and show that frame, or the nearest that exists."""
-        self.play.playing, self.slider.value = False, frame
+        self.play.value, self.slider.value = False, frame
 
     def load(self, n_frames: int) -> None:
         """Make room for a run of that many frames."""
-        self.play.max = self.slider.max = n_frames - 1
+        self.slider.max = n_frames - 1
+
+    def tick(self) -> None:
+        """Go on by one frame if playing. The browser asks for this once it has shown the last for a while."""
+        if self.play.value:
+            self.play.value = self.frame + 1 < self.slider.max
+            self.slider.value += 1
+
+    def _toggled(self, change: Any) -> None:
+        self.play.icon = "pause" if change.new else "play"
+        if change.new:  # from the end, start again
+            self.slider.value = (self.frame + 1) % (self.slider.max + 1)
 
 
 def k_slider(X: Points, value: int, least: int = 1) -> Any:

@@ -57,7 +57,7 @@ class Explorer(ABC):
         for control in controls:
             control.observe(lambda _: self._respond(self.compute), "value")
         self.picture.observe(lambda change: self._respond(lambda: self._drag(**change.new)), "drag")
-        self.picture.on_msg(lambda _, content, __: self._guard(lambda: self._send(content["density"])))
+        self.picture.on_msg(lambda _, message, __: self._hear(message))
         self.widget = widgets.VBox([*rows, self.picture])
 
     @abstractmethod
@@ -100,6 +100,12 @@ class Explorer(ABC):
         live = self.widget._repr_mimebundle_()
         display({key: view for key, view in live.items() if key != "text/plain"}, raw=True)
 
+    def _hear(self, message: dict[str, Any]) -> None:
+        if "density" in message:
+            self._guard(lambda: self._send(message["density"]))
+        elif self._player:
+            self._player.tick()
+
     def _respond(self, change: Callable[[], None]) -> None:
         """Apply a change and draw once, however many controls the change itself sets."""
         if not self._busy:
@@ -138,6 +144,7 @@ class Explorer(ABC):
                 xy for transform in to_fractions for xy in transform.transform(self.handles()).tolist()
             ],
             "sharp": bool(density),
+            "playing": bool(self._player and self._player.play.value),
             "failed": False,
         }
 

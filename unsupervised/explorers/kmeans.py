@@ -52,7 +52,7 @@ class LloydPlayer(Explorer):
         plots.cells(self.ax, before.centers if t % 2 else centers)  # an update leaves the old cells in force
         plots.points(self.ax, self.X, labels)
         plots.centers(self.ax, centers)
-        plots.cost_curve(self.curve, self.costs, t, "half-step")
+        plots.cost_curve(self.curve, self.costs, t, "half-step", room=50)
         cost = f"Cost {number(self.costs[t])}."
         if t == 0:
             return f"Start: each point has joined its nearest centre. {cost} Press Step, or drag a centre."
@@ -96,12 +96,12 @@ class BeatLloyd(Explorer):
         self.ax, self.bars = figure.subplots(1, 2, width_ratios=[5, 2])
         self.drag_axes = [self.ax]
         plots.plane(self.ax, self.X, self.columns)
+        score_board(self.bars, ["yours", "Lloyd's", "best\nknown"], 150, "cost (% of Lloyd's)")
 
     def compute(self) -> None:
         lloyd = KMeans(self.k.value, init="random", n_init=1, random_state=self.seed).fit(self.X)
         self.centers, self.lloyd = lloyd.cluster_centers_, lloyd.inertia_
         self.best = min(self.lloyd, KMeans(self.k.value, random_state=0).fit(self.X).inertia_)
-        score_board(self.bars, ["yours", "Lloyd's", "best\nknown"], 1.3 * self.lloyd)
 
     def handles(self) -> Points:
         return self.centers
@@ -115,7 +115,7 @@ class BeatLloyd(Explorer):
         plots.cells(self.ax, self.centers)
         plots.points(self.ax, self.X, labels)
         plots.centers(self.ax, self.centers)
-        score_bars(self.bars, [cost, self.lloyd, self.best])
+        score_bars(self.bars, [100 * value / (self.lloyd or 1) for value in (cost, self.lloyd, self.best)])
         if cost < 0.99 * self.lloyd:
             verdict = "You have beaten the algorithm by more than 1%."
         elif self.lloyd <= 1.01 * self.best:

@@ -1,5 +1,6 @@
 // Shows the frames that Python draws, and reports drags in fractions of the picture's size.
 const REST = 180; // milliseconds without a new frame, after which a sharp one is asked for
+const BEAT = 700; // milliseconds that each frame stays while playing
 
 function render({ model, el }) {
   const image = Object.assign(document.createElement("img"), { draggable: false });
@@ -18,6 +19,7 @@ function render({ model, el }) {
     caption.classList.toggle("failed", frame.failed);
     clearTimeout(timer);
     if (!frame.sharp) timer = setTimeout(() => model.send({ density: window.devicePixelRatio }), REST);
+    else if (frame.playing) timer = setTimeout(() => model.send({ tick: true }), BEAT - REST);
   };
 
   const place = (event) => {

@@ -63,17 +63,9 @@ def centers(ax: Axes, means: ArrayLike, colored: bool = True, size: float | None
     """Draw centres as large crosses, each in its cluster's colour."""
     means = check_plane(means)
     size = size or (13 if len(means) <= 12 else 9)
-    for k, group in enumerate(means[:, None] if colored else [means]):
-        mark(
-            ax,
-            group,
-            marker="X",
-            ms=size,
-            mfc=color(k) if colored else "white",
-            mec=INK,
-            mew=size / 10,
-            zorder=5,
-        )
+    fills = PALETTE[: len(means)] if colored else ["white"]
+    for k, fill in enumerate(fills):
+        mark(ax, means[k :: len(fills)], marker="X", ms=size, mfc=fill, mec=INK, mew=size / 10, zorder=5)
 
 
 def cells(ax: Axes, means: ArrayLike) -> None:
@@ -85,7 +77,9 @@ def cells(ax: Axes, means: ArrayLike) -> None:
     shapes = []
     for site in sites:
         corners = box
-        for other in sites:
+        for other in sorted(sites, key=lambda z: abs(z - site)):
+            if all(2 * abs(z - site) <= abs(other - site) for z in corners):
+                break  # this centre and the rest are too far away to cut anything off
             corners = _nearer_part(corners, site, other)
         shapes.append(np.array([[z.real, z.imag] for z in corners]).reshape(-1, 2))
     tints = [color(k) + "1F" for k in range(len(sites))]
@@ -129,9 +123,12 @@ def chances(ax: Axes, X: ArrayLike, probabilities: ArrayLike) -> None:
 
 def mark(ax: Axes, X: Points, **style: Any) -> None:
     """Put one kind of marker on each point."""
-    ax.add_line(Line2D(X[:, 0], X[:, 1], **{"linestyle": "", "mew": 0, **style}))
+    markers = Line2D(X[:, 0], X[:, 1], **{"linestyle": "", "mew": 0, **style})
     if ax.get_autoscale_on():
+        ax.add_line(markers)
         ax.autoscale_view()
+    else:
+        ax.add_artist(markers)  # quicker, since it leaves the limits alone
 
 
 def check_plane(X: ArrayLike) -> Points:

@@ -8,22 +8,27 @@ from matplotlib.patches import Polygon, Rectangle
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
+from unsupervised.plots.clusters import mark
 from unsupervised.plots.style import GREY, INK, PALETTE
 
 
-def cost_curve(ax: Axes, costs: ArrayLike, upto: int | None = None, xlabel: str = "step") -> None:
-    """Draw the cost at each step, in colour as far as step `upto` and faintly after it."""
+def cost_curve(
+    ax: Axes, costs: ArrayLike, upto: int | None = None, xlabel: str = "step", room: int = 10
+) -> None:
+    """Draw each step's cost as a share of the first: in colour as far as step `upto`, and faintly after it.
+
+    The axis is a multiple of `room` steps long, so that it keeps still from one run to the next.
+    """
     costs = np.asarray(costs, float)
-    shown = costs if upto is None else costs[: upto + 1]
-    ax.plot(costs, color="#DDDDDD")
-    ax.plot(shown, marker="o", ms=3.5, color=PALETTE[0])
-    ax.plot(len(shown) - 1, shown[-1], marker="o", ms=7, color=INK)
-    length = round_up(max(len(costs) - 1, 4))
-    ax.set_xlim(-0.04 * length, 1.04 * length)
-    ax.set_ylim(0, round_up(1.04 * costs.max()))
-    ax.set_xlabel(xlabel)
-    ax.set_ylabel("cost")
-    ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    shares = np.c_[np.arange(len(costs)), 100 * costs / (costs[0] or 1)]
+    shown = shares if upto is None else shares[: upto + 1]
+    length = room * -(-len(costs) // room)
+    if ax.get_xlim() != (xlim := (-0.04 * length, 1.04 * length)):
+        ax.set(xlim=xlim, ylim=(0, 105), xlabel=xlabel, ylabel="cost (% of the start's)")
+        ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10], integer=True))
+    mark(ax, shares, linestyle="-", color="#DDDDDD")
+    mark(ax, shown, linestyle="-", marker="o", ms=3.5, color=PALETTE[0])
+    mark(ax, shown[-1:], marker="o", ms=7, color=INK)
 
 
 def cost_histogram(ax: Axes, costs: ArrayLike, chances: ArrayLike, edges: ArrayLike, shade: str) -> None:
@@ -34,9 +39,9 @@ def cost_histogram(ax: Axes, costs: ArrayLike, chances: ArrayLike, edges: ArrayL
     ax.add_artist(Polygon(outline, color=shade, lw=0))
 
 
-def score_board(ax: Axes, names: Sequence[str], top: float) -> None:
+def score_board(ax: Axes, names: Sequence[str], top: float, ylabel: str = "cost") -> None:
     """Prepare axes on which `score_bars` compares a few costs."""
-    ax.set(xlim=(-0.6, len(names) - 0.4), ylim=(0, round_up(top)), ylabel="cost")
+    ax.set(xlim=(-0.6, len(names) - 0.4), ylim=(0, top or 1), ylabel=ylabel)
     ax.set_xticks(range(len(names)), names)
 
 
@@ -44,11 +49,3 @@ def score_bars(ax: Axes, costs: Sequence[float]) -> None:
     """Draw a bar for each cost: the first in colour, its rivals in grey."""
     for place, cost in enumerate(costs):
         ax.add_artist(Rectangle((place - 0.35, 0), 0.7, cost, color=GREY if place else PALETTE[5], lw=0))
-
-
-def round_up(value: float) -> float:
-    """Return a round number that is at least `value`, so that axes keep still while the value wobbles."""
-    if value <= 0:
-        return 1.0
-    power = 10.0 ** np.floor(np.log10(value))
-    return float(power * next(step for step in (1, 1.5, 2, 3, 5, 7, 10, 15) if step * power >= value))
