@@ -23,6 +23,8 @@ from unsupervised.plots.curves import score_bars, score_board
 class LloydPlayer(Explorer):
     """Step through Lloyd's algorithm, half a round at a time. Drag a centre to start again from there."""
 
+    size = (8.4, 3.6)
+
     def __init__(
         self, X: ArrayLike, n_clusters: int = 3, columns: Sequence[str] | None = None, seed: int = 0
     ) -> None:
@@ -31,7 +33,7 @@ class LloydPlayer(Explorer):
         super().__init__(self.k, player=self.player, seed=seed)
 
     def stage(self, figure: Figure) -> None:
-        self.ax, self.curve = figure.subplots(1, 2, width_ratios=[3, 2])
+        self.ax, self.curve = figure.subplots(1, 2, width_ratios=[5, 2])
         self.drag_axes = [self.ax]
         plots.plane(self.ax, self.X, self.columns)
 

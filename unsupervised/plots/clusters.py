@@ -63,7 +63,7 @@ def centers(ax: Axes, means: ArrayLike, colored: bool = True, size: float | None
     """Draw centres as large crosses, each in its cluster's colour."""
     means = check_plane(means)
     size = size or (13 if len(means) <= 12 else 9)
-    fills = PALETTE[: len(means)] if colored else ["white"]
+    fills = PALETTE[: len(means)] if colored and size >= 13 else ["white"]  # small ones would not stand out
     for k, fill in enumerate(fills):
         mark(ax, means[k :: len(fills)], marker="X", ms=size, mfc=fill, mec=INK, mew=size / 10, zorder=5)
 
