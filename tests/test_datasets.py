@@ -12,6 +12,13 @@ def test_real_data_is_as_published():
     assert np.unique(penguins.labels, return_counts=True)[1].tolist() == [151, 68, 123]
     assert penguins.X[0].tolist() == [39.1, 18.7, 181, 3750]
     assert np.array_equal(datasets.load_digits().X, load_digits().data)
+    assert datasets.load_faithful().X.mean(axis=0) == pytest.approx([3.487783, 70.897059])
+    arrests = datasets.load_usarrests()
+    assert (arrests.labels[-1], arrests.X.shape, arrests.X[0].tolist()) == (
+        "Wyoming",
+        (50, 4),
+        [13.2, 236, 58, 21.2],
+    )
     assert datasets.load_photo().shape == (400, 600, 3)
 
 

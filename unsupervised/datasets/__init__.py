@@ -8,15 +8,25 @@ from unsupervised.datasets.generated import (
     make_stripes,
     make_unequal,
 )
-from unsupervised.datasets.real import Dataset, credits, load_digits, load_penguins, load_photo
+from unsupervised.datasets.real import (
+    Dataset,
+    credits,
+    load_digits,
+    load_faithful,
+    load_penguins,
+    load_photo,
+    load_usarrests,
+)
 
 __all__ = [
     "Dataset",
     "Sample",
     "credits",
     "load_digits",
+    "load_faithful",
     "load_penguins",
     "load_photo",
+    "load_usarrests",
     "make_blobs",
     "make_grid",
     "make_rings",

@@ -13,11 +13,11 @@ FILES = Path(__file__).parent / "files"
 
 
 class Dataset(NamedTuple):
-    """Measurements, what their columns are, and the classes that people gave the rows."""
+    """Measurements, what their columns are, and the classes or names that people gave the rows, if any."""
 
     X: Points
     columns: list[str]
-    labels: NDArray[Any]
+    labels: NDArray[Any] | None = None
 
 
 def load_penguins() -> Dataset:
@@ -33,6 +33,18 @@ def load_digits() -> Dataset:
     table = np.loadtxt(FILES / "digits.csv.gz", delimiter=",")
     columns = [f"pixel {row}, {column}" for row in range(8) for column in range(8)]
     return Dataset(table[:, :-1].copy(), columns, table[:, -1].astype(int))
+
+
+def load_faithful() -> Dataset:
+    """Return the length of 272 eruptions of the geyser Old Faithful, and the wait until the next."""
+    X = np.loadtxt(FILES / "faithful.csv", delimiter=",", skiprows=1)
+    return Dataset(X, ["eruption (min)", "wait (min)"])
+
+
+def load_usarrests() -> Dataset:
+    """Return arrests per 100,000 residents in 1973, and the urban percentage, for the 50 named US states."""
+    table = np.loadtxt(FILES / "usarrests.csv", str, delimiter=",", skiprows=1, encoding="utf-8")
+    return Dataset(table[:, 1:].astype(float), ["murder", "assault", "urban (%)", "rape"], table[:, 0])
 
 
 def load_photo(path: str | Path = FILES / "coffee.png") -> NDArray[np.uint8]:
