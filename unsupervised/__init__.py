@@ -5,23 +5,30 @@ need the `lab` extra and are loaded only when asked for.
 """
 
 from unsupervised import datasets
+from unsupervised.cluster.agglomerative import AgglomerativeClustering, linkage
+from unsupervised.cluster.divisive import BisectingKMeans
 from unsupervised.cluster.exact_1d import kmeans_1d
 from unsupervised.cluster.kcenter import KCenter
 from unsupervised.cluster.kmeans import KMeans, KMedians
 from unsupervised.cluster.seeding import seed_centers
+from unsupervised.cluster.tree import cut_tree
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 
 __all__ = [
+    "AgglomerativeClustering",
+    "BisectingKMeans",
     "KCenter",
     "KMeans",
     "KMedians",
     "NotFittedError",
     "adjusted_rand_score",
     "centroid_index",
+    "cut_tree",
     "datasets",
     "kmeans_1d",
+    "linkage",
     "seed_centers",
     "standardize",
 ]
