@@ -1,47 +1,121 @@
 """Bottom-up clustering: start with every point alone, and keep merging the two closest clusters."""
 
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unsupervised.cluster.lance_williams import chain
+from unsupervised.cluster import metric as metrics
+from unsupervised.cluster.all_pairs import Table, points_then_table
+from unsupervised.cluster.centroids import Ward
+from unsupervised.cluster.mutual import Merges, rounds
+from unsupervised.cluster.spanning import Shrink, by_columns, by_product, by_table, prim
 from unsupervised.cluster.tree import cut_tree, tree_from_links
 from unsupervised.core import validation as check
-from unsupervised.core.arrays import Labels, Matrix
-from unsupervised.core.distances import distance_table, manhattan
+from unsupervised.core.arrays import Labels, Matrix, Points, Vector
 from unsupervised.core.estimator import Estimator
+from unsupervised.core.progress import progress
 
 METHODS = ("single", "complete", "average", "ward")
 METRICS = ("euclidean", "manhattan", "cosine", "correlation", "precomputed")
+LARGEST_TABLE = 20_000  # distinct rows for complete and average linkage: up to 3.2 GB
 LONGEST_TRACE = 5_000  # rows; a trace holds n labels for each of n steps
 
 
 def linkage(X: ArrayLike, method: str = "ward", metric: str = "euclidean") -> Matrix:
-    """Return the whole tree of merges, lowest first, as SciPy's linkage matrix (n - 1, 4)."""
-    method, metric = (
-        check.check_choice(method, "method", METHODS),
-        check.check_choice(metric, "metric", METRICS),
-    )
-    if method == "ward" and metric != "euclidean":
-        raise ValueError("Ward's method needs metric='euclidean'.")
-    X = check.check_points(X)
-    if metric == "precomputed":
-        D = X.copy()
+    """Return the whole tree of merges, lowest first, as SciPy's linkage matrix (n - 1, 4).
+
+    method: the distance between two clusters. Over all pairs with one point in each, "single" is the
+        smallest distance, "complete" the largest and "average" the mean. "ward" is
+        sqrt(2 x the rise in the k-means cost that merging them would cause).
+    metric: the distance between two points: "euclidean", "manhattan", "cosine" or "correlation". With
+        "precomputed", X is itself a square table of distances. Ward's method is Euclidean only.
+
+    Time grows as n^2. Memory is linear for single and Ward. Complete and average keep one table of
+    distances, and refuse more than 20,000 distinct rows.
+    """
+    X = _prepare(X, method, metric)
+    rows = np.arange(len(X))
+    first = rows if metric == "precomputed" else metrics.first_copies(X)
+    distinct, repeats = rows[first == rows], rows[first != rows]  # repeats merge at once, at height 0
+    if method in ("complete", "average") and len(distinct) > LARGEST_TABLE:
+        raise ValueError(
+            f"{method.capitalize()} linkage keeps a table of all distances, which for {len(distinct):,} distinct "
+            f"rows takes up to {8e-9 * len(distinct) ** 2:,.1f} GB. The limit is {LARGEST_TABLE:,} rows. "
+            "Use a sample, or 'ward' or 'single' linkage, which need no table."
+        )
+    points, sizes = X[distinct] if len(repeats) else X, np.bincount(first)[distinct].astype(float)
+    if method == "single":
+        a, b, heights = _spanning_tree(points, metric)
     else:
-        if len(X) == X.shape[1] > 1 and not X.diagonal().any() and np.allclose(X, X.T):
-            warnings.warn("X looks like a table of distances. Pass metric='precomputed'.", stacklevel=2)
-        if metric == "correlation":
-            X = X - X.mean(axis=1, keepdims=True)
-        if metric in ("cosine", "correlation"):
-            X = X / np.linalg.norm(X, axis=1, keepdims=True)
-            D = distance_table(X, X) / 2
-        else:
-            D = distance_table(X, X, manhattan) if metric == "manhattan" else np.sqrt(distance_table(X, X))
-    merges = np.array(list(chain(D, method))).reshape(-1, 3)
-    return tree_from_links(merges[:, :2].astype(int), merges[:, 2])
+        a, b, heights = _collect(_merges(points, sizes, method, metric), len(points))
+    if metric in ("cosine", "correlation"):
+        heights = heights / 2
+    links = np.column_stack([np.append(first[repeats], distinct[a]), np.append(repeats, distinct[b])])
+    return tree_from_links(links, np.append(np.zeros(len(repeats)), heights))
+
+
+def _prepare(X: ArrayLike, method: str, metric: str) -> Points:
+    check.check_choice(method, "method", METHODS)
+    check.check_choice(metric, "metric", METRICS)
+    if method == "ward" and metric != "euclidean":
+        raise ValueError(
+            f"Ward linkage is about means and sums of squares, so it cannot use metric={metric!r}. "
+            "Use metric='euclidean', or 'average', 'complete' or 'single' linkage."
+        )
+    advice = (
+        "Pass a square, symmetric table with zeros on its diagonal (SciPy's squareform unfolds a flat one)."
+    )
+    if metric == "precomputed" and np.ndim(X) == 1:
+        raise ValueError(
+            f"With metric='precomputed', X must be a table of distances, but it is flat. {advice}"
+        )
+    X = check.check_points(X)
+    fault = metrics.fault_as_distances(X)
+    if metric == "precomputed" and fault:
+        raise ValueError(f"With metric='precomputed', X must be a table of distances, but {fault}. {advice}")
+    if metric != "precomputed" and not fault and X.any():
+        warnings.warn(
+            "X looks like a table of distances, but its rows are being clustered as points. If it holds "
+            "distances, pass metric='precomputed' with 'single', 'complete' or 'average' linkage.",
+            stacklevel=3,
+        )
+    return metrics.directions(X, metric) if metric in ("cosine", "correlation") else X
+
+
+def _spanning_tree(X: Points, metric: str) -> Merges:
+    shrink: Shrink
+    if metric == "precomputed":
+        shrink = by_table(X)
+    elif metric == "manhattan":
+        shrink = by_columns(X, np.abs)
+    else:
+        shrink = by_columns(X, np.square) if X.shape[1] <= 3 else by_product(X)
+    a, b, gaps = np.reshape(list(progress(prim(len(X), shrink), "Merges", len(X) - 1)), (-1, 3)).T
+    heights = np.sqrt(gaps) if metric == "euclidean" else np.maximum(gaps, 0)
+    return Merges(a.astype(np.intp), b.astype(np.intp), heights)
+
+
+def _merges(X: Points, sizes: Vector, method: str, metric: str) -> Iterator[Merges]:
+    names = np.arange(len(X))
+    if method == "ward":
+        return rounds(Ward(X, sizes), names)
+    if metric in ("precomputed", "manhattan"):
+        D = metrics.symmetric_copy(X) if metric == "precomputed" else metrics.manhattan_table(X)
+        return rounds(Table(D, names, sizes, method), names)
+    return points_then_table(X, sizes, method, root=metric == "euclidean")
+
+
+def _collect(steps: Iterable[Merges], n: int) -> Merges:
+    """Join the rounds into one. Rounding must not put a cluster lower than its parts."""
+    tops, done = np.zeros(n), [Merges(np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0))]
+    for a, b, heights in progress(steps, "Rounds"):
+        tops[a] = np.maximum(heights, np.maximum(tops[a], tops[b]))
+        done.append(Merges(a, b, tops[a]))
+    return Merges(*map(np.concatenate, zip(*done, strict=True)))
 
 
 class Level(NamedTuple):

@@ -51,7 +51,8 @@ def tree_from_links(links: Rows, heights: Vector) -> Matrix:
     The merges may come in any order. Those of equal height keep theirs.
     """
     n, order = len(links) + 1, heights.argsort(kind="stable")
-    above, sizes, children = list(range(2 * n - 1)), [1] * n, []
+    above, sizes = list(range(2 * n - 1)), [1] * n
+    children: list[int] = []
     for node, (a, b) in enumerate(zip(*links[order].T.tolist(), strict=True), start=n):
         while above[a] != a:  # climb to the cluster that now holds a, and shorten the way for next time
             above[a], a = node, above[a]
@@ -60,7 +61,7 @@ def tree_from_links(links: Rows, heights: Vector) -> Matrix:
         above[a] = above[b] = node
         children += a, b
         sizes.append(sizes[a] + sizes[b])
-    return np.column_stack([np.sort(np.reshape(children, (-1, 2))), heights[order], sizes[n:]])
+    return np.column_stack([np.sort(np.reshape(children, (-1, 2))), heights[order], np.array(sizes[n:])])
 
 
 def check_linkage(Z: ArrayLike) -> Matrix:

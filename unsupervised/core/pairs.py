@@ -1,0 +1,56 @@
+"""Squared distances between all pairs of points, by the matrix product of `cloud.py`.
+
+    |x - y|^2  =  [x, |x|^2, 1] . [-2y, 1, |y|^2]
+
+Its error is a few roundings of |x|^2 + |y|^2, so the points are measured from their middle.
+"""
+
+import math
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unsupervised.core.arrays import Matrix, Points, blocks
+from unsupervised.core.distances import squared
+
+Floats: TypeAlias = NDArray[np.floating[Any]]
+
+CLOSE = 1e-4  # a squared distance below this share of |x|^2 has lost too many of its 16 digits
+
+
+class Lifted(NamedTuple):
+    """n points as two factors: `rows @ columns` is the table of their squared distances."""
+
+    rows: Floats  # (n, d + 2)
+    columns: Floats  # (d + 2, n)
+
+
+def centered(X: Points) -> tuple[Points, float]:
+    """Return the points measured from a median in multiples of `unit`, all within -1 to 1, and that unit."""
+    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
+    x = X - sample[len(sample) // 2]
+    unit = 2.0 ** math.frexp(max(x.max(), -x.min(), 1e-140))[1]  # a power of two, so that dividing is exact
+    return x / unit, unit
+
+
+def lift(x: Points, dtype: type[np.floating[Any]] = np.float64, *, round_down: bool = False) -> Lifted:
+    """Return the two factors. With `round_down` the largest possible error is taken off every product."""
+    (n, d), norms, precision = x.shape, squared(x), np.finfo(dtype)
+    if round_down:  # d + 4 for the product, the rest for whatever it is divided by or compared with
+        norms = norms * (1 - (d + 16) * float(precision.eps)) - float(precision.tiny / precision.eps)
+    rows, columns = np.empty((n, d + 2), dtype), np.empty((d + 2, n), dtype)
+    rows[:, :d], rows[:, d], rows[:, d + 1] = x, norms, 1
+    columns[:d], columns[d], columns[d + 1] = -2 * rows[:, :d].T, 1, norms
+    return Lifted(rows, columns)
+
+
+def squared_table(A: Points, B: Points, a: Lifted, b: Lifted) -> Matrix:
+    """Return the squared distances from A to B, given their lifts. Close pairs are redone by subtraction."""
+    table, limits = a.rows @ b.columns, CLOSE * a.rows[:, -2:-1]
+    if table.min() < limits.max():
+        close = np.flatnonzero(table < limits)
+        for some in blocks(len(close), A.shape[1]):
+            i, j = np.divmod(close[some], len(B))
+            table[i, j] = squared(A.take(i, axis=0) - B.take(j, axis=0))
+    return table
