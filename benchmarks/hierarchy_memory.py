@@ -3,6 +3,7 @@
 import multiprocessing
 import re
 import time
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,14 +12,14 @@ from benchmarks.measure import header, row
 from unsupervised import adjusted_rand_score, cut_tree, datasets, linkage
 
 N = 100_000
-CASES = [("single", 2), ("ward", 2), ("single", 10), ("ward", 10)]
+CASES = [("single", 2), ("ward", 2), ("ward", 10)]
 
 
 def main(_):
     header("Linkage in linear memory", "Method", "n", "d", "Time (s)", "Peak of the whole process (MB)")
     for method, d in CASES:
-        with multiprocessing.get_context("spawn").Pool(1) as pool:  # a new process, with a peak of its own
-            seconds, megabytes = pool.apply(run, (method, N, d))
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:  # with a peak of its own
+            seconds, megabytes = pool.submit(run, method, N, d).result()
         row(method, f"{N:,}", d, f"{seconds:.1f}", f"{megabytes:.0f}")
 
 

@@ -1,4 +1,12 @@
-"""Bottom-up clustering: start with every point alone, and keep merging the two closest clusters."""
+"""Bottom-up clustering: start with every point alone, and keep merging the two closest clusters.
+
+Searching all pairs before every merge would take n^3 steps. These files reach the same tree in n^2:
+
+    spanning.py     single linkage, as a minimum spanning tree
+    mutual.py       the order of merging for the other three
+    centroids.py    Ward's distances, from means and sizes
+    all_pairs.py    complete and average distances, on a table that `lance_williams` keeps up to date
+"""
 
 import warnings
 from collections.abc import Iterable, Iterator
