@@ -16,6 +16,7 @@ from unsupervised.plots.curves import cost_curve, cost_histogram
 from unsupervised.plots.images import paste, photo, swatches, tiles
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
+from unsupervised.plots.trees import clustered_heatmap, dendrogram
 
 __all__ = [
     "GREY",
@@ -24,10 +25,12 @@ __all__ = [
     "cells",
     "centers",
     "chances",
+    "clustered_heatmap",
     "clustering",
     "color",
     "cost_curve",
     "cost_histogram",
+    "dendrogram",
     "mark",
     "moves",
     "panels",
