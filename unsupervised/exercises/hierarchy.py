@@ -195,6 +195,11 @@ def _weighted(weights: Callable[[int, int], tuple[float, float]]) -> Callable[..
     return sign
 
 
+def _is_multiple(got: Any, row: Vector, ignored: list[int]) -> bool:
+    first, second = np.delete(got, ignored) / np.delete(row, ignored)
+    return first > 0 and same(first, second)
+
+
 FOUR = np.array([[0.0, 2, 6, 9], [2, 0, 10, 5], [6, 10, 0, 3], [9, 5, 3, 0]])
 
 AVERAGE_UPDATE = Exercise(
@@ -217,10 +222,15 @@ AVERAGE_UPDATE = Exercise(
         ),
         Mistake(
             "The weights must add up to 1. Divide by the size of the merged cluster.",
-            sign=lambda got, D, sizes, a, b: any(
-                _weighted(lambda m, n, total=total: (m / total, n / total))(got, D, sizes, a, b)  # type: ignore[misc]
-                for total in (2, sizes.sum())
+            sign=lambda got, D, sizes, a, b: (
+                np.shape(got) == (len(D),)
+                and _is_multiple(got, average_update(D, sizes, a, b), [a, b])
+                and not _weighted(lambda m, n: (m, n))(got, D, sizes, a, b)
             ),
+        ),
+        Mistake(
+            "Return one entry for each row of D, including a and b, so that the numbering stays the same.",
+            sign=lambda got, D, *_: np.shape(got) in [(len(D) - 1,), (len(D) - 2,)],
         ),
     ],
     "The points are no longer needed: the table is enough.",

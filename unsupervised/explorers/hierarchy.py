@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import CircleCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
@@ -21,6 +23,7 @@ from unsupervised.explorers.wording import count, number
 from unsupervised.plots.trees import TreeLayout
 
 LINKAGES = {"single": "single", "complete": "complete", "average": "average", "ward": "Ward"}
+COLORS = to_rgba_array(plots.PALETTE)
 
 
 class MergePlayer(Explorer):
@@ -135,6 +138,8 @@ class CutTheTree(Explorer):
         self.layout.draw_cut(self.tree, self.height)
         plots.mark(self.tree, self.handles(), marker="D", ms=9, color=plots.INK, clip_on=False)
         plots.points(self.ax, self.X, labels)
+        if (alone := np.bincount(labels)[labels] == 1).any():
+            plots.mark(self.ax, self.X[alone], marker="o", ms=10, mfc="none", mec=plots.INK, mew=0.9)
         low, high = self.layout.gap(k)
         if k == 1:
             room = f"So does any cut above {number(low)}."
@@ -156,18 +161,21 @@ class FourLinkages(Explorer):
         self.X, self.columns = _check_size(X, columns, 1000)
         self.most = min(max(8, check_n_clusters(n_clusters, len(self.X))), len(self.X))
         self.k = slider("K", range(1, self.most + 1), n_clusters)
-        self.strays = slider("stray points", [0, 5, 10, 20, 40, 80], 0)
+        self.strays = slider("stray points", [0, 5, 10, 20, 40, 80], 5)
         super().__init__(self.k, self.strays, seed=seed)
 
     def stage(self, figure: Figure) -> None:
-        self.planes, self.trees = figure.subplots(2, 4, height_ratios=[2, 1], sharex="row", sharey="row")
+        self.planes, self.trees = figure.subplots(
+            2, 4, height_ratios=[2, 1]
+        )  # shared axes would slow each frame
         for ax, tree, title in zip(self.planes, self.trees, LINKAGES.values(), strict=True):
             plots.plane(ax, self.X, self.columns, title)
             tree.set(xlim=(-0.03, 1.03), ylim=(0, 106), xticks=[], xlabel="top of the tree")
             tree.spines["bottom"].set_visible(False)
-        for ax in self.planes[1:]:
+        for ax in [*self.planes[1:], *self.trees[1:]]:
             ax.set_ylabel("")
-        self.trees[0].set_ylabel("height (% of root)")
+            ax.tick_params(labelleft=False)
+        self.trees[0].set_ylabel("height (%)")
         self.grown: dict[int, list[tuple[TreeLayout, dict[int, Labels]]]] = {}
 
     def restart(self) -> None:
@@ -190,10 +198,8 @@ class FourLinkages(Explorer):
         for ax, tree, (layout, cuts) in zip(
             self.planes, self.trees, self.grown[self.strays.value], strict=True
         ):
-            for cluster in range(k):
-                members = self.points[: layout.n][cuts[k] == cluster]
-                large = len(members) <= 0.02 * layout.n  # or a tiny cluster would be overlooked
-                plots.mark(ax, members, marker="o", ms=7 if large else 3, color=plots.color(cluster))
+            tiny = np.bincount(cuts[k])[cuts[k]] <= 0.02 * layout.n
+            _dots(ax, self.points[: layout.n], cuts[k], np.where(tiny, 40.0, 7.0))
             layout.draw(tree, layout.shades(cuts[k], k), width=1)
             sizes.append(f"{ax.get_title()} {_sizes(cuts[k], 3)}")
         return (
@@ -201,9 +207,9 @@ class FourLinkages(Explorer):
         )
 
     def _grow(self, X: Points, method: str) -> tuple[TreeLayout, dict[int, Labels]]:
-        layout = TreeLayout(linkage(X, method), max(20, self.most))
+        layout = TreeLayout(linkage(X, method), max(16, self.most))
         layout.places *= [1 / (len(layout.leaves) - 1), 106 / layout.top]  # every tree fits the same axes
-        return layout, _nested_cuts(layout, self.most)
+        return layout, {k: cut_tree(layout.Z, k) for k in self.k.options}
 
 
 def _check_size(
@@ -231,7 +237,7 @@ def _show_tree(
     """Grow a tree and fit the axes to it. Each linkage has its own heights and its own order of leaves."""
     layout = TreeLayout(linkage(X, method), max_leaves)
     layout.frame(ax, names)
-    ax.set_title(f"{LINKAGES[method]} linkage")
+    ax.title.set_text(f"{LINKAGES[method]} linkage")
     return layout
 
 
@@ -243,6 +249,14 @@ def _nested_cuts(layout: TreeLayout, most: int) -> dict[int, Labels]:
         labels = cut_tree(layout.Z, k)
         cuts[k] = np.where(labels == labels[layout.members[smaller]], k - 1, cuts[k - 1])
     return cuts
+
+
+def _dots(ax: Axes, X: Points, labels: Labels, areas: Vector) -> None:
+    """Draw all the clusters as one artist, which is quicker in a picture of many panels."""
+    dots = CircleCollection(
+        areas, offsets=X, offset_transform=ax.transData, facecolors=COLORS[labels % len(COLORS)], lw=0
+    )
+    ax.add_collection(dots, autolim=False)
 
 
 def _sizes(labels: Labels, most: int) -> str:

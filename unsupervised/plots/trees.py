@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from unsupervised.cluster.agglomerative import linkage
 from unsupervised.cluster.tree import check_linkage, cut_tree, leaf_order
-from unsupervised.core.arrays import Labels
+from unsupervised.core.arrays import Labels, Points
 from unsupervised.core.validation import check_count, check_points, column_names
-from unsupervised.plots.clusters import mark
 from unsupervised.plots.style import GREY, INK, PALETTE, plain
 
 MAX_NAMES = 100  # more would run into each other
@@ -71,8 +71,8 @@ def clustered_heatmap(
     cells, key = ax.inset_axes((0.35, 0, 0.65, 0.9)), ax.inset_axes((0, 0.965, 0.22, 0.018))
     dendrogram(left, row_tree, n_clusters=n_clusters, sideways=True)
     dendrogram(top, column_tree)
-    left.set(yticks=[], ylabel="")
-    top.set(xticks=[], xlabel="")
+    left.set(ylim=(n - 0.5, -0.5), yticks=[], ylabel="")
+    top.set(xlim=(-0.5, d - 0.5), xticks=[], xlabel="")
 
     low, high = table.min(), table.max()
     if signed := low < 0 < high:  # keep 0 in the middle, so that the hue gives the sign
@@ -124,19 +124,22 @@ class TreeLayout:
         """Set the limits, and name the leaves and the axes."""
         names = _names(labels, self.n, "labels")
         ticks = [names[leaf] if leaf < self.n else f"({self.sizes[leaf]:,})" for leaf in self.leaves]
-        ends = (-0.5, len(ticks) - 0.5)
+        along, up = (ax.yaxis, ax.xaxis) if self.sideways else (ax.xaxis, ax.yaxis)
+        margin = max(0.5, 0.015 * len(ticks))  # keeps the first leaf clear of the axis
+        ends, top = (-margin, len(ticks) - 1 + margin), self.top
+        shared = ax.get_shared_x_axes() if self.sideways else ax.get_shared_y_axes()
+        if any(other.has_data() for other in shared.get_siblings(ax) if other is not ax):
+            top = max(top, *up.get_view_interval())  # do not behead a taller tree on the same scale
         if self.sideways:
-            ax.set(xlim=(self.top, 0), ylim=ends[::-1], xlabel="height")
+            ax.set(xlim=(top, 0), ylim=ends[::-1], xlabel="height")
             ax.yaxis.tick_right()
         else:
-            ax.set(xlim=ends, ylim=(0, self.top), ylabel="height")
+            ax.set(xlim=ends, ylim=(0, top), ylabel="height")
         ax.spines["left" if self.sideways else "bottom"].set_visible(False)
-        axis = ax.yaxis if self.sideways else ax.xaxis
-        _name_ticks(axis, ticks, f"{self.n:,} points")
+        _name_ticks(along, ticks, f"{self.n:,} points")
         if len(ticks) < self.n:
-            axis.set_label_text(
-                f"{self.n:,} points" + " (group sizes in brackets)" * (len(ticks) <= MAX_NAMES)
-            )
+            note = "(group sizes in brackets)" if len(ticks) <= MAX_NAMES else "(lowest merges not drawn)"
+            along.set_label_text(f"{self.n:,} points {note}")
 
     def draw(self, ax: Axes, shades: Labels, merges: Labels | None = None, width: float = 1.3) -> None:
         """Draw the given merges, or all. `shades` holds each node's cluster, or -1 for grey."""
@@ -148,16 +151,24 @@ class TreeLayout:
         strokes[:, :, 0], strokes[:, :, 1] = corners[:, :-1], corners[:, 1:]
         owners = shades[np.c_[a, merges, b]]
         inks = np.where(owners < 0, -1, owners % len(PALETTE))
-        for ink in np.unique(inks):
-            self._line(ax, strokes[inks == ink], color=GREY if ink < 0 else PALETTE[ink], lw=width)
+        used = np.unique(inks)
+        colors = [GREY if ink < 0 else PALETTE[ink] for ink in used]
+        self._lines(
+            ax,
+            [strokes[inks == ink].reshape(-1, 2) for ink in used],
+            colors=colors,
+            linewidths=width,
+            capstyle="projecting",
+        )
 
     def draw_cut(self, ax: Axes, height: float) -> None:
         """Draw a dashed line across the tree."""
-        self._line(ax, [[-0.5, height], [len(self.leaves) - 0.5, height]], color=INK, lw=1, linestyle="--")
+        ends = np.array([[-0.5, height], [len(self.leaves) - 0.5, height]])
+        self._lines(ax, [ends], colors=INK, linewidths=1, linestyles="--")
 
-    def _line(self, ax: Axes, path: ArrayLike, **style: Any) -> None:
-        xy = np.reshape(path, (-1, 2))
-        mark(ax, xy[:, ::-1] if self.sideways else xy, **{"linestyle": "-", **style})
+    def _lines(self, ax: Axes, paths: list[Points], **style: Any) -> None:
+        turned = [path[:, ::-1] if self.sideways else path for path in paths]
+        ax.add_collection(LineCollection(turned, **style), autolim=False)
 
 
 def _names(labels: Iterable[Any] | None, n: int, name: str) -> list[str]:
