@@ -111,7 +111,7 @@ class TestLesson(LessonChecks):
         explorer, truth = lesson.explorers["FourLinkages"], np.repeat([0, 1, 2], 50)
         for strays in explorer.strays.options:
             explorer.strays.value = strays
-            assert finders(explorer, truth) == METHODS[(strays >= 10) + (strays >= 80) :]
+            assert finders(explorer, truth) == METHODS[(strays >= 10) + (strays == 40) :]
         explorer.strays.value, explorer.k.value = 10, 4
         assert "single" in finders(explorer, truth) and np.bincount(explorer.grown[10][0][1][4]).min() == 1
         press(explorer, "Reset")
