@@ -7,6 +7,7 @@ from scipy.cluster import hierarchy
 from tests.explorers.driving import look, press
 from tests.lessons.lesson import LessonChecks
 from unsupervised import AgglomerativeClustering, KMeans, adjusted_rand_score, cut_tree, explorers, linkage
+from unsupervised.cluster.agglomerative import LARGEST_TABLE
 from unsupervised.cluster.tree import leaf_order
 
 METHODS = ["single", "complete", "average", "ward"]
@@ -119,6 +120,9 @@ class TestLesson(LessonChecks):
         for strays in explorer.strays.options:
             explorer.strays.value = strays
             assert finders(explorer, np.repeat([0, 1], 150)) == METHODS[: strays < 40]
+
+    def test_the_stated_limit_is_the_packages(self, lesson):
+        assert lesson.says(f"past {LARGEST_TABLE:,} distinct points")
 
     def test_the_furthest_points_can_hang_side_by_side(self, lesson):
         assert lesson.four[leaf_order(lesson.swung), 0].tolist() == [4, 0, 17, 10]
