@@ -1,6 +1,6 @@
 import numpy as np
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import cdist, squareform
+from scipy.spatial.distance import cdist, pdist, squareform
 
 from tests.exercises.diagnoses import assert_diagnoses
 
@@ -27,6 +27,9 @@ def test_three_linkages():
             "number of pairs": lambda A, B: (*three(cdist(A, B))[:2], cdist(A, B).sum() / (len(A) + len(B))),
             "another order": lambda A, B: sorted(three(cdist(A, B))),
             "Every row": lambda A, B: three(norm(A - B, axis=1)),
+            "two loops": lambda A, B: three(np.array([norm(a - b) for a, b in zip(A, B, strict=False)])),
+            "wrong axis": lambda A, B: three(norm(A[:, None] - B, axis=1)),
+            "Only cross pairs": lambda A, B: (cdist(A, B).min(), pdist([*A, *B]).max(), cdist(A, B).mean()),
         },
     )
 
@@ -45,6 +48,8 @@ def test_ward_rise():
             "size factor": lambda A, B: gap(A, B) ** 2,
             "must be squared": lambda A, B: factor(len(A), len(B)) * gap(A, B),
             "height": lambda A, B: (2 * factor(len(A), len(B))) ** 0.5 * gap(A, B),
+            "twice": lambda A, B: 2 * factor(len(A), len(B)) * gap(A, B) ** 2,
+            "Square each": lambda A, B: factor(len(A), len(B)) * sum(A.mean(0) - B.mean(0)) ** 2,
             "whole cost": lambda A, B: scatter(np.vstack([A, B])),
             "axis=0": lambda A, B: factor(len(A), len(B)) * (A.mean() - B.mean()) ** 2,
             "A.size": lambda A, B: factor(A.size, B.size) * gap(A, B) ** 2,
@@ -61,6 +66,10 @@ def test_prune_tree():
             labels[np.isin(labels if nested else np.arange(n), row[:2])] = n + t
         return labels
 
+    def members(Z, K):
+        labels = merge(Z, len(Z) + 1 - K)
+        return [np.flatnonzero(labels == label) for label in set(labels)]
+
     assert_diagnoses(
         "prune_tree",
         right=[lambda Z, K: (100 - merge(Z, len(Z) + 1 - K)).tolist()],
@@ -68,6 +77,8 @@ def test_prune_tree():
             "too few. There": lambda Z, K: merge(Z, len(Z) - K),
             "too many": lambda Z, K: merge(Z, len(Z) + 2 - K),
             "K merges": merge,
+            "returned the clusters": members,
+            "is empty": lambda Z, K: merge(Z, -(K - 1)),
             "earlier cluster": lambda Z, K: merge(Z, len(Z) + 1 - K, nested=False),
             "a label too few": lambda Z, K: merge(Z, len(Z) + 1 - K)[:-1],
             "tie": lambda Z, K: hierarchy.fcluster(Z, np.r_[0, Z[:, 2]][-K], "distance"),
@@ -90,6 +101,7 @@ def test_average_update():
             "weighted sum": lambda D, s, a, b: s[a] * D[a] + s[b] * D[b],
             "brackets": lambda D, s, a, b: s[a] * D[a] + s[b] * D[b] / (s[a] + s[b]),
             "add up to 1": lambda D, s, a, b: (s[a] * D[a] + s[b] * D[b]) / s.sum(),
+            "should cancel": lambda D, s, a, b: (s[a] * D[a] + s[b] * D[b]) / (s[a] + s[b] + s),
             "one entry for each": lambda D, s, a, b: np.delete(blanked(D, s, a, b), [a, b]),
         },
     )
@@ -110,7 +122,8 @@ def test_spanning_lengths():
         right=[lambda D: heights(D)[::-1].tolist()],
         wrong={
             "newest point": tour,
-            "starts at point 0": lambda D: sorted(D[0])[1:],
+            "islands": lambda D: [sorted(row)[1] for row in D[1:]],
+            "from point 0": lambda D: sorted(D[0])[1:],
             "length 0": lambda D: [D[0].min()] * (len(D) - 1),
             "close a loop": lambda D: np.sort(squareform(D))[: len(D) - 1],
             "n - 1 edges": lambda D: [0, *heights(D)],

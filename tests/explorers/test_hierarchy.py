@@ -55,5 +55,17 @@ def test_a_dragged_cut_gives_the_clusters_of_that_height_and_a_split_recolours_o
         assert set(explorer.cuts[k][explorer.cuts[k] != explorer.cuts[k - 1]]) == {k - 1}
 
 
+def test_strays_and_only_strays_have_an_edge():
+    explorer = explorers.FourLinkages(X)
+    for strays in (0, 20):
+        explorer.strays.value = strays
+        for ax in explorer.planes:
+            for dots in list(ax.collections):
+                dots.remove()
+        explorer.draw()
+        edged = [dots for dots in explorer.planes[0].collections if dots.get_linewidth()[0]]
+        assert sum(len(dots.get_offsets()) for dots in edged) == strays
+
+
 def test_a_cut_through_tied_merges_says_so():
     assert "tie" in explorers.CutTheTree([[0, 0], [1, 0], [2, 0]], method="single").caption

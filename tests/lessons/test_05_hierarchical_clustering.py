@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
 
 from tests.explorers.driving import look, press
 from tests.lessons.lesson import LessonChecks
@@ -42,6 +43,7 @@ class TestLesson(LessonChecks):
         for k in (2, 3):
             assert np.sort(np.bincount(lesson.top_down(lesson.row, k)[120:180]))[-2] >= 20
         assert adjusted_rand_score(lesson.top_down(lesson.row, 3), lesson.bisected.labels_) == 1
+        assert lesson.bisected.inertia_ > 2 * lesson.flat.inertia_
 
     def test_the_cases_worked_by_hand(self, lesson):
         d = lesson.LINKAGES
@@ -60,6 +62,14 @@ class TestLesson(LessonChecks):
             ]
             assert lesson.says(f"{method[1:]} | {' | '.join(texts)} |")
         assert hierarchy.linkage([[0, 0], [2, 0], [1, 1.8]], "centroid")[:, 2] == pytest.approx([2, 1.8])
+
+    def test_the_trail_of_nearest_neighbours_and_the_pruning_that_is_no_cut(self, lesson):
+        D, trail = lesson.distances(lesson.four, lesson.four), [3]
+        for _ in range(4):
+            trail.append(D[trail[-1]].argsort()[1])
+        assert lesson.says(" → ".join(f"{x:g}" for x in lesson.four[trail, 0]))
+        assert cut_tree(linkage(lesson.four, "complete"), 3).tolist() == [0, 0, 1, 2]
+        assert hierarchy.linkage(squareform(D), "average") == pytest.approx(linkage(lesson.four, "average"))
 
     def test_single_linkage_chains_and_complete_linkage_is_greedy(self, lesson):
         assert (linkage(line(*range(10)), "single")[:, 2] == 1).all()
@@ -89,10 +99,10 @@ class TestLesson(LessonChecks):
         assert np.mean((two == 1) == (species == "Adelie")) > 0.95
         assert np.mean(species[(four == 3) | (four == 0)] == "Gentoo") > 0.95
         assert (X[four == 3].mean(axis=0) > X[four == 0].mean(axis=0)).all()
-        assert np.round(explorer.layout.gap(3), 1).tolist() == [8.7, 14.1] and lesson.says("8.7 to 14.1")
-        assert np.ptp(explorer.layout.gap(8)) < np.ptp(explorer.layout.gap(3)) / 8 and lesson.says(
-            "about a tenth"
-        )
+        for k, low, high in [(3, 8.75, 14.1), (8, 3.51, 4.06)]:
+            explorer.k.value = k
+            assert f"from {low} up to {high}" in look(explorer)[1] and lesson.says(f"from {low} to {high}")
+        explorer.k.value = 2
         explorer.method.value = "single"
         assert "341 + 1" in look(explorer)[1]
         press(explorer, "Reset")
@@ -114,7 +124,7 @@ class TestLesson(LessonChecks):
             explorer.strays.value = strays
             assert finders(explorer, truth) == METHODS[(strays >= 10) + (strays == 40) :]
         explorer.strays.value, explorer.k.value = 10, 4
-        assert "single" in finders(explorer, truth) and np.bincount(explorer.grown[10][0][1][4]).min() == 1
+        assert "single" in finders(explorer, truth) and "single 54 + 53 + 52 + 1;" in look(explorer)[1]
         press(explorer, "Reset")
         explorer = explorers.FourLinkages(lesson.rings, n_clusters=2, seed=explorer.seed)
         for strays in explorer.strays.options:

@@ -9,7 +9,9 @@ from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
-    exercise.name: exercise for lesson in (start, kmeans, initialization, hierarchy) for exercise in lesson.EXERCISES
+    exercise.name: exercise
+    for lesson in (start, kmeans, initialization, hierarchy)
+    for exercise in lesson.EXERCISES
 }
 
 

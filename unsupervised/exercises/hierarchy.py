@@ -60,7 +60,8 @@ THREE_LINKAGES = Exercise(
         Mistake(
             "Divide the sum of the distances by the number of pairs, which is the product of the two sizes.",
             sign=lambda got, A, B: any(
-                same(got[2], _distances(A, B).sum() / n) for n in (1, len(A), len(B), len(A) + len(B))
+                same(got[2], _distances(A, B).sum() / n)
+                for n in {1, len(A), len(B), len(A) + len(B)} - {len(A) * len(B)}
             ),
         ),
         Mistake(
@@ -70,6 +71,24 @@ THREE_LINKAGES = Exercise(
         Mistake(
             "A - B pairs row 0 with row 0, row 1 with row 1, and so on. Every row of A must meet every row of B.",
             lambda A, B: _summaries(np.sqrt(squared(A - B))),
+        ),
+        Mistake(
+            "zip pairs each point with just one other. Use two loops, so that every cross pair is measured.",
+            lambda A, B: _summaries(_distances(A, B).diagonal()),
+        ),
+        Mistake(
+            "The lengths were taken along the wrong axis. The features lie along the last one: use axis=2.",
+            sign=lambda got, A, B: any(
+                same(got, _summaries(np.sqrt(np.sum((A[:, None] - B) ** 2, axis)))) for axis in (None, 0, 1)
+            ),
+        ),
+        Mistake(
+            "Your complete linkage used two points of the same cluster. Only cross pairs count.",
+            lambda A, B: (
+                _distances(A, B).min(),
+                _distances(both := np.vstack([A, B]), both).max(),
+                _distances(A, B).mean(),
+            ),
         ),
     ],
     "One table of distances, and three ways to sum it up.",
@@ -97,6 +116,13 @@ WARD_RISE = Exercise(
         Mistake(
             "That is the height in the dendrogram. Return the rise in cost itself.",
             lambda A, B: (2 * ward_rise(A, B)) ** 0.5,
+        ),
+        Mistake(
+            "That is twice the rise. The 2 belongs only to the height.", lambda A, B: 2 * ward_rise(A, B)
+        ),
+        Mistake(
+            "You added the coordinates of the gap, and then squared. Square each one first.",
+            lambda A, B: _size_factor(A, B) * (A.mean(axis=0) - B.mean(axis=0)).sum() ** 2,
         ),
         Mistake(
             "That is the whole cost of the merged cluster. The rise leaves out what A and B cost already.",
@@ -158,12 +184,21 @@ PRUNE_TREE = Exercise(
         Mistake("You made one merge too many, so a cluster is missing.", sign=_cut_at(lambda n, K: K - 1)),
         Mistake("You made K merges. Make as many as leave K clusters.", sign=_cut_at(lambda n, K: n - K)),
         Mistake(
-            "When a row names an earlier cluster, every point inside that cluster must move too.",
+            "When a row names an earlier cluster, every point inside it must move too. "
+            "The cluster that row t makes has the number n + t.",
             sign=lambda got, Z, K: _same_groups(got, _unnested(Z, K)),
         ),
         Mistake(
             "You have a label too few. Z has a row for each merge, and there is one more point than that.",
             sign=lambda got, Z, K: np.shape(got) == (len(Z),),
+        ),
+        Mistake(
+            "You returned the clusters. Return one label for each point, in the order of the points.",
+            sign=lambda got, Z, K: len(got) == K and sum(map(len, got)) == len(Z) + 1,
+        ),
+        Mistake(
+            "With K = 1 you made no merge. Did you slice up to -(K - 1)? Z[:-0] is empty.",
+            sign=lambda got, Z, K: K == 1 and len(set(got)) == len(Z) + 1,
         ),
         Mistake(
             "Merges can tie in height, and then no height gives K clusters. Count the merges instead.",
@@ -200,6 +235,15 @@ def _is_multiple(got: Any, row: Vector, ignored: list[int]) -> bool:
     return first > 0 and same(first, second)
 
 
+def _keeps_other_size(got: Any, D: Matrix, sizes: Labels, a: int, b: int) -> bool:
+    """Recognise a row that still depends on the size of the third cluster."""
+    merged, row = sizes[a] + sizes[b], average_update(D, sizes, a, b)
+    return any(
+        same(np.delete(got, [a, b]), np.delete(row * factor, [a, b]))
+        for factor in (sizes, 1 / sizes, merged / (merged + sizes))
+    )
+
+
 FOUR = np.array([[0.0, 2, 6, 9], [2, 0, 10, 5], [6, 10, 0, 3], [9, 5, 3, 0]])
 
 AVERAGE_UPDATE = Exercise(
@@ -227,6 +271,10 @@ AVERAGE_UPDATE = Exercise(
                 and _is_multiple(got, average_update(D, sizes, a, b), [a, b])
                 and not _weighted(lambda m, n: (m, n))(got, D, sizes, a, b)
             ),
+        ),
+        Mistake(
+            "The size of the third cluster should cancel. Only the sizes of a and b remain.",
+            sign=_keeps_other_size,
         ),
         Mistake(
             "Return one entry for each row of D, including a and b, so that the numbering stays the same.",
@@ -273,7 +321,7 @@ SPANNING_LENGTHS = Exercise(
             sign=_lengths_of(lambda D: _grow(D, lambda gaps, row, gap: row)),
         ),
         Mistake(
-            "Every edge of yours starts at point 0. Each point that joins may bring others nearer to the tree.",
+            "Those are the distances from point 0. Measure one edge only, to the nearest point of the growing tree.",
             sign=_lengths_of(lambda D: D[0, 1:]),
         ),
         Mistake(
@@ -283,6 +331,10 @@ SPANNING_LENGTHS = Exercise(
         Mistake(
             "Those are the shortest distances of all, and some of them close a loop. Each edge must reach a new point.",
             sign=_lengths_of(lambda D: np.sort(D[np.triu_indices(len(D), 1)])[: len(D) - 1]),
+        ),
+        Mistake(
+            "You joined each point to its nearest neighbour, which can leave islands. Measure to the tree.",
+            sign=_lengths_of(lambda D: np.sort(D, axis=1)[1:, 1]),
         ),
         Mistake(
             "A tree on n points has n - 1 edges, and you have n.", sign=lambda got, D: len(got) == len(D)

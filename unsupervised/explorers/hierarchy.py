@@ -199,9 +199,11 @@ class FourLinkages(Explorer):
             self.planes, self.trees, self.grown[self.strays.value], strict=True
         ):
             tiny = np.bincount(cuts[k])[cuts[k]] <= 0.02 * layout.n
-            _dots(ax, self.points[: layout.n], cuts[k], np.where(tiny, 40.0, 7.0))
+            areas = np.where(tiny, 40.0, 7.0)
+            _dots(ax, self.X, cuts[k][:n], areas[:n])
+            _dots(ax, self.points[n : layout.n], cuts[k][n:], np.maximum(areas[n:], 15), edge=0.7)
             layout.draw(tree, layout.shades(cuts[k], k), width=1)
-            sizes.append(f"{ax.get_title()} {_sizes(cuts[k], 3)}")
+            sizes.append(f"{ax.get_title()} {_sizes(cuts[k], 4)}")
         return (
             f"{count(n, 'point')} and {count(self.strays.value, 'stray')}. Cluster sizes: {'; '.join(sizes)}."
         )
@@ -251,10 +253,15 @@ def _nested_cuts(layout: TreeLayout, most: int) -> dict[int, Labels]:
     return cuts
 
 
-def _dots(ax: Axes, X: Points, labels: Labels, areas: Vector) -> None:
+def _dots(ax: Axes, X: Points, labels: Labels, areas: Vector, edge: float = 0) -> None:
     """Draw all the clusters as one artist, which is quicker in a picture of many panels."""
     dots = CircleCollection(
-        areas, offsets=X, offset_transform=ax.transData, facecolors=COLORS[labels % len(COLORS)], lw=0
+        areas,
+        offsets=X,
+        offset_transform=ax.transData,
+        facecolors=COLORS[labels % len(COLORS)],
+        edgecolors=plots.INK if edge else "none",
+        lw=edge,
     )
     ax.add_collection(dots, autolim=False)
 
