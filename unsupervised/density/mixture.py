@@ -1,0 +1,233 @@
+"""A mixture of Gaussians as an estimator: choose starts, run EM, and keep the best sound run."""
+
+import warnings
+from collections import deque
+from dataclasses import KW_ONLY, dataclass
+from itertools import islice
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unsupervised.core import validation as check
+from unsupervised.core.arrays import Labels, Matrix, Points, Rows, Seed, Vector
+from unsupervised.core.estimator import Estimator, NotFittedError
+from unsupervised.core.progress import progress
+from unsupervised.density import starts
+from unsupervised.density.em import Mixture, Step, expectation, has_converged, logsumexp
+from unsupervised.density.gaussian import as_matrices, draw, log_density
+from unsupervised.density.problem import Problem
+from unsupervised.density.single import pose
+
+
+class ConvergenceWarning(UserWarning):
+    """An algorithm ran out of rounds while it was still improving."""
+
+
+class CollapseWarning(UserWarning):
+    """A component has shrunk onto a few points or repeated values, so the likelihood means little."""
+
+
+class Run(NamedTuple):
+    """One run of EM: the steps that were kept, and how it ended."""
+
+    steps: list[Step]
+    n_iter: int
+    converged: bool
+    collapsed: Rows
+
+
+@dataclass(eq=False)
+class GaussianMixture(Estimator):
+    """The weighted sum of K Gaussians under which the data are likeliest, found by EM.
+
+    covariance_type: "full", "tied" (one matrix for all), "diag" or "spherical" (one variance each).
+    init_params: "auto" searches among many starts. "kmeans" and "random_from_data" give plain EM from
+        a k-means run on the standardised columns, or from random rows as means.
+    n_init: how many runs to take the best of. A run with a collapsed component never beats a sound one.
+    weights_init, means_init, precisions_init: replace those parts of the start. Precisions are inverse
+        covariances, in the shape of `covariances_`.
+    max_iter, tol: a run ends after `max_iter` rounds, or when the mean log-likelihood is expected to rise
+        by less than `tol` in all the rounds to come. `tol=0` runs exactly `max_iter` rounds.
+    reg_covar: the least variance in any direction. "auto" suits each column's own scale.
+
+    `fit` sets `weights_`, `means_`, `covariances_` (full (K, d, d), tied (d, d), diag (K, d), spherical
+    (K,)), `log_likelihood_` (the sum over the rows), `n_iter_`, `converged_` and `collapsed_`. The last is
+    the list of components that have collapsed, and is empty for a sound fit. `fit` warns of both faults.
+    """
+
+    n_components: int = 1
+    _: KW_ONLY
+    covariance_type: str = "full"
+    init_params: str = "auto"
+    n_init: int = 1
+    weights_init: ArrayLike | None = None
+    means_init: ArrayLike | None = None
+    precisions_init: ArrayLike | None = None
+    max_iter: int = 10_000
+    tol: float = 1e-8
+    reg_covar: float | str = "auto"
+    random_state: Seed = None
+
+    _kind = "density_estimator"
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Find the weights, means and covariances. `y` is ignored."""
+        problem = pose(check.check_points(X), self.covariance_type, self.reg_covar)
+        (last,), self.n_iter_, self.converged_, collapsed = self._best_run(problem, keep=1)
+        self.collapsed_: list[int] = collapsed.tolist()
+        self.weights_, self.means_ = last.weights, last.means + problem.origin
+        self.covariances_ = _compact(last.covariances, self.covariance_type)
+        self.log_likelihood_ = last.log_likelihood
+        self.n_parameters_ = n_parameters(
+            len(last.means), int(problem.informative.sum()), self.covariance_type
+        )
+        self._mixture = Mixture(self.weights_, self.means_, last.covariances)
+        self._remember_columns(X, len(problem.origin))
+        self._warn()
+        return self
+
+    def trace(self, X: ArrayLike) -> list[Step]:
+        """Return the winning run step by step: its start, then the state after each round. Fits nothing.
+
+        Each step has `weights`, `means`, `covariances` (K, d, d) and `log_likelihood`. The default start is
+        already nearly finished. To watch EM at work, give `means_init` or `init_params="random_from_data"`.
+        """
+        problem = pose(check.check_points(X), self.covariance_type, self.reg_covar)
+        return [
+            step._replace(means=step.means + problem.origin, covariances=as_matrices(step.covariances))
+            for step in self._best_run(problem, keep=None).steps
+        ]
+
+    def predict_proba(self, X: ArrayLike) -> Matrix:
+        """Return each component's responsibility for each row: (n, K)."""
+        return expectation(self._check_like_fit(X), self._mixture)[0]
+
+    def predict(self, X: ArrayLike) -> Labels:
+        """Return the component that is most responsible for each row."""
+        return self.predict_proba(X).argmax(axis=1)
+
+    def fit_predict(self, X: ArrayLike, y: object = None) -> Labels:
+        """Fit, and return the component that is most responsible for each row."""
+        return self.fit(X).predict(X)
+
+    def score_samples(self, X: ArrayLike) -> Vector:
+        """Return the log density at each row."""
+        X, (weights, means, covariances) = self._check_like_fit(X), self._mixture
+        return logsumexp(np.log(weights) + log_density(X, means, covariances))
+
+    def score(self, X: ArrayLike, y: object = None) -> float:
+        """Return the mean log density of the rows. `y` is ignored."""
+        return float(self.score_samples(X).mean())
+
+    def aic(self, X: ArrayLike) -> float:
+        """Return -2 log L + 2 p, where p is `n_parameters_`. Lower is better."""
+        return float(-2 * self.score_samples(X).sum() + 2 * self.n_parameters_)
+
+    def bic(self, X: ArrayLike) -> float:
+        """Return -2 log L + p log n, where p is `n_parameters_`. Lower is better, unless `collapsed_`."""
+        scores = self.score_samples(X)
+        return float(-2 * scores.sum() + self.n_parameters_ * np.log(len(scores)))
+
+    def sample(self, n_samples: int = 1, random_state: Seed = None) -> tuple[Points, Labels]:
+        """Return new points, and the component that made each. Without a `random_state`, the model's is used."""
+        if not hasattr(self, "means_"):
+            raise NotFittedError("This GaussianMixture is not fitted yet. Call fit(X) first.")
+        rng = check.check_seed(self.random_state if random_state is None else random_state)
+        weights, means, covariances = self._mixture
+        labels = rng.choice(len(weights), check.check_count(n_samples, "n_samples"), p=weights)
+        points = np.empty((len(labels), means.shape[1]))
+        for k, count in enumerate(np.bincount(labels)):
+            points[labels == k] = draw(means[k], covariances[k], count, rng)
+        return points, labels
+
+    def _best_run(self, problem: Problem, keep: int | None) -> Run:
+        rng, n_init = check.check_seed(self.random_state), check.check_count(self.n_init, "n_init")
+        if self.means_init is not None:
+            n_init = 1  # given means would give the same run each time
+        elif self.init_params == "auto" and self.n_components != 1:
+            n_init *= 4
+        runs = (
+            self._run(problem, self._start(problem, rng), keep)
+            for _ in progress(range(n_init), "Restarts", n_init)
+        )
+        best = next(runs)
+        for run in runs:
+            sounder = bool(len(best.collapsed)) - bool(len(run.collapsed))
+            gain = run.steps[-1].log_likelihood - best.steps[-1].log_likelihood
+            if (sounder, gain) > (0, 1e-7 * len(problem.X)):  # rounding must not pick the winner
+                best = run
+        return best
+
+    def _run(self, problem: Problem, start: Mixture, keep: int | None) -> Run:
+        max_iter = check.check_count(self.max_iter, "max_iter", least=0)
+        tolerance = check.check_amount(self.tol, "tol") * len(problem.X)
+        kept: deque[Step] = deque(maxlen=keep)
+        history = []
+        for step in progress(islice(problem.steps(start), max_iter + 1), "Rounds"):
+            kept.append(step)
+            history.append(step.log_likelihood)
+            if converged := has_converged(history, tolerance):
+                break
+        return Run(list(kept), len(history) - 1, converged, np.flatnonzero(problem.collapsed(step.mixture)))
+
+    def _start(self, problem: Problem, rng: np.random.Generator) -> Mixture:
+        (n, d), k = problem.X.shape, check.check_count(self.n_components, "n_components")
+        if k > n:
+            raise ValueError(
+                f"n_components={k} is more than the number of rows (n_samples={n}). Use {n} or fewer."
+            )
+        init = check.check_choice(self.init_params, "init_params", ["auto", "kmeans", "random_from_data"])
+        if self.means_init is not None:
+            start = starts.from_means(problem, _given(self.means_init, "means_init", (k, d)) - problem.origin)
+        else:
+            start = (starts.from_rows if init == "random_from_data" else starts.from_kmeans)(problem, k, rng)
+        if self.weights_init is not None:
+            weights = _given(self.weights_init, "weights_init", (k,))
+            if weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6:
+                raise ValueError(f"weights_init must be positive and add up to 1, but it is {weights}.")
+            start = start._replace(weights=weights / weights.sum())
+        if self.precisions_init is not None:
+            shape = _compact(start.covariances, self.covariance_type).shape
+            precisions = _given(self.precisions_init, "precisions_init", shape)
+            if start.covariances.ndim == 3:
+                inverse = np.linalg.inv(precisions)
+            else:
+                inverse = 1 / precisions.reshape(k, -1)
+            start = start._replace(covariances=np.broadcast_to(inverse, start.covariances.shape).copy())
+        return start
+
+    def _warn(self) -> None:
+        if self.collapsed_:
+            message = (
+                f"Components {self.collapsed_} of {len(self.weights_)} have collapsed onto a few points or "
+                "repeated values, so the likelihood, AIC and BIC mean little. Use fewer components, a "
+                'simpler covariance_type such as "tied", or a reg_covar as large as the rounding in the data.'
+            )
+            warnings.warn(message, CollapseWarning, stacklevel=3)
+        if not self.converged_ and self.tol:
+            message = (
+                f"EM has not converged after {self.n_iter_} rounds. Raise max_iter, or use fewer components."
+            )
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+
+
+def n_parameters(k: int, d: int, covariance_type: str) -> int:
+    """Return how many numbers are free in a mixture of k Gaussians in d dimensions."""
+    matrix = d * (d + 1) // 2
+    covariances = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}[covariance_type]
+    return (k - 1) + k * d + covariances
+
+
+def _compact(covariances: Matrix, covariance_type: str) -> Matrix:
+    """Leave out what is repeated, which gives scikit-learn's shapes."""
+    if covariance_type == "tied":
+        return covariances[0]
+    return covariances[:, 0] if covariance_type == "spherical" else covariances
+
+
+def _given(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Matrix:
+    array = np.array(values, float)
+    if array.shape != shape or not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite numbers of shape {shape}, but its shape is {array.shape}.")
+    return array

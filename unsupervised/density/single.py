@@ -1,0 +1,66 @@
+"""One Gaussian as an estimator."""
+
+from dataclasses import KW_ONLY, dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unsupervised.core import validation as check
+from unsupervised.core.arrays import Points, Seed, Vector
+from unsupervised.core.estimator import Estimator, NotFittedError
+from unsupervised.density.gaussian import COVARIANCE_TYPES, as_matrices, draw, log_density
+from unsupervised.density.problem import Problem
+
+
+@dataclass(eq=False)
+class Gaussian(Estimator):
+    """The Gaussian under which the data are likeliest. Its variances divide by n, not by n - 1.
+
+    covariance_type: "full", "diag" (independent columns) or "spherical" (one variance for all columns).
+        With only one Gaussian, "tied" is the same as "full".
+    reg_covar: the least variance in any direction. "auto" is far below the data's own scale, and matters
+        only where the data are flat, as along a constant column.
+
+    `fit` sets `mean_` (d,) and `covariance_`, which is (d, d) for every type.
+    """
+
+    covariance_type: str = "full"
+    _: KW_ONLY
+    reg_covar: float | str = "auto"
+    random_state: Seed = None
+
+    _kind = "density_estimator"
+
+    def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Find the mean and the covariance. A row of weight 2 counts as two rows. `y` is ignored."""
+        points = check.check_points(X)
+        weights = check.check_weights(sample_weight, len(points))
+        problem = pose(points[weights > 0], self.covariance_type, self.reg_covar)
+        _, means, self._covariances = problem.fit(weights[weights > 0, None] / weights.max())
+        self.mean_, self.covariance_ = problem.origin + means[0], as_matrices(self._covariances)[0]
+        self._remember_columns(X, points.shape[1])
+        return self
+
+    def score_samples(self, X: ArrayLike) -> Vector:
+        """Return the log density at each row."""
+        return log_density(self._check_like_fit(X), self.mean_[None], self._covariances)[:, 0]
+
+    def score(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> float:
+        """Return the mean log density of the rows. `y` is ignored."""
+        scores = self.score_samples(X)
+        return float(np.average(scores, weights=check.check_weights(sample_weight, len(scores))))
+
+    def sample(self, n_samples: int = 1, random_state: Seed = None) -> Points:
+        """Return new points (n_samples, d). Without a `random_state`, the model's own is used."""
+        if not hasattr(self, "mean_"):
+            raise NotFittedError("This Gaussian is not fitted yet. Call fit(X) first.")
+        rng = check.check_seed(self.random_state if random_state is None else random_state)
+        return draw(self.mean_, self._covariances[0], check.check_count(n_samples, "n_samples"), rng)
+
+
+def pose(X: Points, covariance_type: str, reg_covar: float | str) -> Problem:
+    """Check the parameters that both density models have, and prepare the points for fitting."""
+    check.check_choice(covariance_type, "covariance_type", COVARIANCE_TYPES)
+    least = None if reg_covar == "auto" else check.check_amount(reg_covar, 'reg_covar (unless "auto")')
+    return Problem(X, covariance_type, least)
