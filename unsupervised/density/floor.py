@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unsupervised.core.arrays import Matrix, Points, Vector
+from unsupervised.core.distances import squared
 from unsupervised.density.gaussian import variances
 
 SHARE = 1e-6  # the floor is at most this share of a column's variance; for a constant column it is this
@@ -21,7 +22,8 @@ def variance_floor(X: Points, covariance_type: str) -> tuple[Vector, NDArray[np.
     A constant column is not. Nor, where covariances are matrices, is a linear function of earlier columns.
     Every component is flat in such a direction, which is harmless.
     """
-    spread = X.var(axis=0)
+    centered = X - np.ones(len(X)) @ X / len(X)
+    spread = squared(centered.T) / len(X)
     informative = spread > 1e-280
     generous = SHARE * np.where(informative, spread, 1)
     floor = generous.copy()
@@ -30,7 +32,8 @@ def variance_floor(X: Points, covariance_type: str) -> tuple[Vector, NDArray[np.
     if covariance_type == "spherical" and informative.any():
         return np.full_like(floor, floor[informative].min()), informative
     if covariance_type in ("full", "tied") and informative.sum() > 1:
-        informative[informative] = _unexplained(X[:, informative]) > floor[informative]
+        varying = centered if informative.all() else centered[:, informative]
+        informative[informative] = _unexplained(varying) > floor[informative]
     return np.where(informative, floor, generous), informative
 
 
@@ -66,22 +69,24 @@ def thinner_than(covariances: Matrix, limit: Matrix) -> NDArray[np.bool_]:
 
 def _fine_gap(column: Vector) -> float:
     """Return one of the smallest gaps between about 128 evenly ranked values of a column that varies."""
-    values = np.unique(column)
+    values = np.unique(column[:: len(column) // 4096 + 1])
+    if len(values) < 128 and len(column) >= 4096:  # few enough that one which the sample missed could matter
+        values = np.unique(column)
     values = values[:: len(values) // 128 + 1]
     gaps, quarter = np.sort(np.diff(values)), len(values) // 4
     rounding = 1e-11 * (values[-1 - quarter] - values[quarter])  # 0.1 + 0.2 is no neighbour of 0.3
     return max(gaps[min(2, len(gaps) // 8)], rounding)
 
 
-def _unexplained(X: Points) -> Vector:
+def _unexplained(centered: Points) -> Vector:
     """Return the variance of each column that a linear function of the earlier columns leaves over."""
-    centered = X - X.mean(axis=0)
+    n, d = centered.shape
     try:
         products = centered.T @ centered
         left = np.linalg.cholesky(products).diagonal() ** 2
         if (left > 1e-10 * products.diagonal()).all():
-            return left / len(X)
+            return left / n
     except np.linalg.LinAlgError:
         pass
     pivots = np.linalg.qr(centered, mode="r").diagonal()  # slower, but keeps twice the digits
-    return np.pad(pivots**2, (0, X.shape[1] - len(pivots))) / len(X)
+    return np.pad(pivots**2, (0, d - len(pivots))) / n

@@ -15,8 +15,9 @@ from unsupervised.core.estimator import Estimator, NotFittedError
 from unsupervised.core.progress import progress
 from unsupervised.density import starts
 from unsupervised.density.em import Mixture, Step, expectation, has_converged, logsumexp
-from unsupervised.density.gaussian import as_matrices, draw, log_density
+from unsupervised.density.gaussian import as_matrices, compact, draw, log_density
 from unsupervised.density.problem import Problem
+from unsupervised.density.search import search
 from unsupervised.density.single import pose
 
 
@@ -77,7 +78,7 @@ class GaussianMixture(Estimator):
         (last,), self.n_iter_, self.converged_, collapsed = self._best_run(problem, keep=1)
         self.collapsed_: list[int] = collapsed.tolist()
         self.weights_, self.means_ = last.weights, last.means + problem.origin
-        self.covariances_ = _compact(last.covariances, self.covariance_type)
+        self.covariances_ = compact(last.covariances, self.covariance_type)
         self.log_likelihood_ = last.log_likelihood
         self.n_parameters_ = n_parameters(
             len(last.means), int(problem.informative.sum()), self.covariance_type
@@ -145,8 +146,6 @@ class GaussianMixture(Estimator):
         rng, n_init = check.check_seed(self.random_state), check.check_count(self.n_init, "n_init")
         if self.means_init is not None:
             n_init = 1  # given means would give the same run each time
-        elif self.init_params == "auto" and self.n_components != 1:
-            n_init *= 4
         runs = (
             self._run(problem, self._start(problem, rng), keep)
             for _ in progress(range(n_init), "Restarts", n_init)
@@ -178,24 +177,20 @@ class GaussianMixture(Estimator):
                 f"n_components={k} is more than the number of rows (n_samples={n}). Use {n} or fewer."
             )
         init = check.check_choice(self.init_params, "init_params", ["auto", "kmeans", "random_from_data"])
-        if self.means_init is not None:
-            start = starts.from_means(problem, _given(self.means_init, "means_init", (k, d)) - problem.origin)
+        weights, means, covariances = given = starts.check_given(
+            problem, k, self.weights_init, self.means_init, self.precisions_init
+        )
+        if means is not None and covariances is not None:
+            start = Mixture(np.full(k, 1 / k), means, covariances)
+        elif means is not None:
+            start = starts.from_means(problem, means)
+        elif k == 1 and init == "auto":
+            start = problem.fit(np.ones((n, 1)))
+        elif init == "auto":
+            start = search(problem, k, max(check.check_amount(self.tol, "tol"), 1e-12) * n / 10, rng)
         else:
             start = (starts.from_rows if init == "random_from_data" else starts.from_kmeans)(problem, k, rng)
-        if self.weights_init is not None:
-            weights = _given(self.weights_init, "weights_init", (k,))
-            if weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6:
-                raise ValueError(f"weights_init must be positive and add up to 1, but it is {weights}.")
-            start = start._replace(weights=weights / weights.sum())
-        if self.precisions_init is not None:
-            shape = _compact(start.covariances, self.covariance_type).shape
-            precisions = _given(self.precisions_init, "precisions_init", shape)
-            if start.covariances.ndim == 3:
-                inverse = np.linalg.inv(precisions)
-            else:
-                inverse = 1 / precisions.reshape(k, -1)
-            start = start._replace(covariances=np.broadcast_to(inverse, start.covariances.shape).copy())
-        return start
+        return Mixture(*(made if part is None else part for made, part in zip(start, given, strict=True)))
 
     def _warn(self) -> None:
         if self.collapsed_:
@@ -219,15 +214,3 @@ def n_parameters(k: int, d: int, covariance_type: str) -> int:
     return (k - 1) + k * d + covariances
 
 
-def _compact(covariances: Matrix, covariance_type: str) -> Matrix:
-    """Leave out what is repeated, which gives scikit-learn's shapes."""
-    if covariance_type == "tied":
-        return covariances[0]
-    return covariances[:, 0] if covariance_type == "spherical" else covariances
-
-
-def _given(values: ArrayLike, name: str, shape: tuple[int, ...]) -> Matrix:
-    array = np.array(values, float)
-    if array.shape != shape or not np.isfinite(array).all():
-        raise ValueError(f"{name} must be finite numbers of shape {shape}, but its shape is {array.shape}.")
-    return array

@@ -1,20 +1,45 @@
 """Where EM begins. Distances are taken between standardised rows, so that no column's units matter."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import cycle
+
 import numpy as np
+from numpy.typing import ArrayLike
 
 from unsupervised.cluster.kmeans import KMeans
 from unsupervised.cluster.seeding import seed_centers
-from unsupervised.core.arrays import Points
+from unsupervised.core.arrays import Labels, Matrix, Points, Vector
 from unsupervised.core.distances import two_nearest
-from unsupervised.density.em import Mixture, safe_exp
+from unsupervised.density.em import NEGLIGIBLE, Mixture
+from unsupervised.density.floor import raise_to_floor
+from unsupervised.density.gaussian import variances, whiteners
 from unsupervised.density.problem import Problem
 
 
 def from_kmeans(problem: Problem, k: int, rng: np.random.Generator) -> Mixture:
     """Return the mixture that has one component fitted to each cluster of a k-means run."""
-    model = KMeans(k, init="greedy-k-means++", n_init=1, max_iter=30, random_state=rng)
-    labels = model.fit(problem.X / _scale(problem)).labels_
-    return problem.fit(safe_exp(np.where(labels[:, None] == np.arange(k), 0, -np.inf)))
+    return from_labels(problem, _kmeans(problem.X / _scale(problem), k, "greedy-k-means++", rng), k)
+
+
+def from_labels(problem: Problem, labels: Labels, k: int) -> Mixture:
+    """Return the mixture that has one component fitted to each cluster."""
+    return problem.fit(np.where(labels == np.arange(k)[:, None], 1, np.exp(NEGLIGIBLE)).T)
+
+
+def clusterings(problem: Problem, k: int, rng: np.random.Generator) -> Iterator[Labels]:
+    """Yield the labels of k-means runs, with each column in turn scaled in three ways that ignore its units.
+
+    The standard deviation shrinks a column whose groups lie far apart, though it is the telling one. The
+    width of a typical slice of its values does not. The range suits columns that are seldom non-zero.
+    """
+    X = problem.X
+    ordered = np.sort(X[:: len(X) // 4096 + 1], axis=0)
+    slices = np.diff(ordered[np.linspace(0, len(ordered) - 1, 2 * k + 2).astype(int)], axis=0)
+    deviation, typical, extent = _scale(problem), np.sort(slices, axis=0)[k], np.ptp(X, axis=0)
+    scales = deviation, np.where(typical > 0, typical, deviation), np.where(extent > 0, extent, 1)
+    for turn, scale in enumerate(cycle(scales)):
+        yield _kmeans(X / scale, k, "auto" if turn == 1 else "greedy-k-means++", rng)
 
 
 def from_rows(problem: Problem, k: int, rng: np.random.Generator) -> Mixture:
@@ -34,6 +59,57 @@ def from_means(problem: Problem, means: Points) -> Mixture:
     return Mixture(np.full(k, 1 / k), means, np.repeat(covariance[None], k, axis=0))
 
 
-def _scale(problem: Problem) -> Points:
+def _kmeans(X: Points, k: int, init: str, rng: np.random.Generator) -> Labels:
+    return KMeans(k, init=init, n_init=1, max_iter=10, random_state=rng).fit(X).labels_
+
+
+def _scale(problem: Problem) -> Vector:
     spread = problem.X.std(axis=0)
     return np.where(spread > 0, spread, 1)
+
+
+def check_given(
+    problem: Problem, k: int, weights: ArrayLike | None, means: ArrayLike | None, precisions: ArrayLike | None
+) -> tuple[Vector | None, Points | None, Matrix | None]:
+    """Return the weights, means and covariances that a user gave for the start, and None for the others."""
+    return (
+        None if weights is None else _weights(weights, k),
+        None if means is None else _array(means, "means_init", (k, len(problem.origin))) - problem.origin,
+        None if precisions is None else _covariances(precisions, k, problem),
+    )
+
+
+def _weights(given: ArrayLike, k: int) -> Vector:
+    weights = _array(given, "weights_init", (k,))
+    if weights.min() <= 0 or abs(weights.sum() - 1) > 1e-6:
+        raise ValueError(f"weights_init must be positive and add up to 1, but it is {weights}.")
+    return weights / weights.sum()
+
+
+def _covariances(given: ArrayLike, k: int, problem: Problem) -> Matrix:
+    d, kind = len(problem.origin), problem.covariance_type
+    shape = {"full": (k, d, d), "tied": (d, d), "diag": (k, d), "spherical": (k,)}[kind]
+    precisions = _array(given, "precisions_init", shape)
+    if kind in ("diag", "spherical"):
+        if precisions.min() <= 0:
+            raise ValueError(f"precisions_init must be positive, but it holds {precisions.min():g}.")
+        return raise_to_floor(np.ones((k, d)) / precisions.reshape(k, -1), problem.floor)
+    precisions = np.broadcast_to(precisions, (k, d, d))
+    scale = np.sqrt(np.abs(variances(precisions)))
+    if (np.abs(precisions - precisions.mT) <= 1e-6 * scale[:, None] * scale[:, :, None]).all():
+        with suppress(np.linalg.LinAlgError):
+            inverses = whiteners(precisions)[0]
+            return raise_to_floor(inverses.mT @ inverses, problem.floor)
+    raise ValueError("precisions_init must be symmetric and positive definite. Pass np.linalg.inv(covariances).")
+
+
+def _array(given: ArrayLike, name: str, shape: tuple[int, ...]) -> Matrix:
+    try:
+        array = np.array(given, float)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be an array of numbers with the shape {shape}.") from None
+    if array.shape != shape:
+        raise ValueError(f"{name} has shape {array.shape}, but this model and these data need {shape}.")
+    if not (np.abs(array) < np.inf).all():
+        raise ValueError(f"{name} has NaN or inf in it. Give finite numbers.")
+    return array
