@@ -115,5 +115,11 @@ def defaults(cases):
         theirs, rival = timed(partial(careful.fit, X), budget=0.3)
         assert model.converged_ and not model.collapsed_
         lead = len(X) * (model.score(X) - rival.score(X))
-        results = ms(ours), ms(theirs), f"{theirs / ours:.1f}", f"{model.log_likelihood_:,.3f}", f"{lead:+z.3f}"
+        results = (
+            ms(ours),
+            ms(theirs),
+            f"{theirs / ours:.1f}",
+            f"{model.log_likelihood_:,.3f}",
+            f"{lead:+z.3f}",
+        )
         row(name, f"{len(X):,}", X.shape[1], k, kind, *results)

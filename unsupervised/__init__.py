@@ -11,7 +11,8 @@ from unsupervised.cluster.kmeans import KMeans, KMedians
 from unsupervised.cluster.seeding import seed_centers
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
-from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
+from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
+from unsupervised.density.mixture import GaussianMixture
 from unsupervised.density.single import Gaussian
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 

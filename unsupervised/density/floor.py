@@ -30,7 +30,10 @@ def variance_floor(X: Points, covariance_type: str) -> tuple[Vector, NDArray[np.
     for j in np.flatnonzero(informative):
         floor[j] = min(floor[j], (_fine_gap(X[:, j]) / 10) ** 2)
     if covariance_type == "spherical" and informative.any():
-        return np.full_like(floor, floor[informative].min()), informative
+        shared = max(
+            floor[informative].min(), THINNEST * floor[informative].max()
+        )  # above any column's rounding
+        return np.full_like(floor, shared), informative
     if covariance_type in ("full", "tied") and informative.sum() > 1:
         varying = centered if informative.all() else centered[:, informative]
         informative[informative] = _unexplained(varying) > floor[informative]

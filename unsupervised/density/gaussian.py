@@ -70,7 +70,11 @@ def log_density(X: Points, means: Points, covariances: Matrix) -> Matrix:
 def squared_mahalanobis(X: Points, means: Points, inverses: Matrix) -> Matrix:
     """Return |L[k]^-1 (x[i] - mu[k])|^2 for every point and every Gaussian: (n, K)."""
     k, d = means.shape
-    if inverses.ndim == 3 and d > 16 and (np.abs(inverses) @ np.abs(means - means[0])[:, :, None]).max() < 1e6:
+    if (
+        inverses.ndim == 3
+        and d > 16
+        and (np.abs(inverses) @ np.abs(means - means[0])[:, :, None]).max() < 1e6
+    ):
         return _in_strips(X, means, inverses)
     distances = np.empty((k, len(X)))
     for rows in blocks(len(X), k * min(d, 16)):
@@ -88,6 +92,12 @@ def whiteners(covariances: Matrix) -> tuple[Matrix, Vector]:
     roots = np.linalg.cholesky(covariances)
     inverses = np.linalg.inv(roots.mT).mT  # an upper triangle needs no row swaps, so units do not matter
     return inverses, 2 * np.log(variances(roots)).sum(axis=1)
+
+
+def inverted(covariances: Matrix) -> Matrix:
+    """Return each Sigma^-1, in the shape of the covariances."""
+    inverses = whiteners(covariances)[0]
+    return inverses.mT @ inverses if inverses.ndim == 3 else inverses**2
 
 
 def as_matrices(covariances: Matrix) -> Matrix:

@@ -15,18 +15,13 @@ from unsupervised.core.estimator import Estimator, NotFittedError
 from unsupervised.core.progress import progress
 from unsupervised.density import starts
 from unsupervised.density.em import Mixture, Step, expectation, has_converged, logsumexp
-from unsupervised.density.gaussian import as_matrices, compact, draw, log_density
+from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
+from unsupervised.density.gaussian import as_matrices, compact, draw, inverted, log_density
 from unsupervised.density.problem import Problem
 from unsupervised.density.search import search
 from unsupervised.density.single import pose
 
-
-class ConvergenceWarning(UserWarning):
-    """An algorithm ran out of rounds while it was still improving."""
-
-
-class CollapseWarning(UserWarning):
-    """A component has shrunk onto a few points or repeated values, so the likelihood means little."""
+__all__ = ["CollapseWarning", "ConvergenceWarning", "GaussianMixture", "n_parameters"]
 
 
 class Run(NamedTuple):
@@ -53,8 +48,9 @@ class GaussianMixture(Estimator):
     reg_covar: the least variance in any direction. "auto" suits each column's own scale.
 
     `fit` sets `weights_`, `means_`, `covariances_` (full (K, d, d), tied (d, d), diag (K, d), spherical
-    (K,)), `log_likelihood_` (the sum over the rows), `n_iter_`, `converged_` and `collapsed_`. The last is
-    the list of components that have collapsed, and is empty for a sound fit. `fit` warns of both faults.
+    (K,)), `precisions_`, `log_likelihood_` (the sum over the rows), `n_parameters_`, `n_iter_` (the rounds
+    after the start was chosen), `converged_` and `collapsed_`. The last lists the components that have
+    collapsed, and is empty for a sound fit. `fit` warns of a collapse, and of running out of rounds.
     """
 
     n_components: int = 1
@@ -79,6 +75,7 @@ class GaussianMixture(Estimator):
         self.collapsed_: list[int] = collapsed.tolist()
         self.weights_, self.means_ = last.weights, last.means + problem.origin
         self.covariances_ = compact(last.covariances, self.covariance_type)
+        self.precisions_ = compact(inverted(last.covariances), self.covariance_type)
         self.log_likelihood_ = last.log_likelihood
         self.n_parameters_ = n_parameters(
             len(last.means), int(problem.informative.sum()), self.covariance_type
@@ -102,7 +99,8 @@ class GaussianMixture(Estimator):
 
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """Return each component's responsibility for each row: (n, K)."""
-        return expectation(self._check_like_fit(X), self._mixture)[0]
+        shares = expectation(self._check_like_fit(X), self._mixture)[0]
+        return shares / shares.sum(axis=1, keepdims=True)  # the logs of a very far row have lost digits
 
     def predict(self, X: ArrayLike) -> Labels:
         """Return the component that is most responsible for each row."""
@@ -171,13 +169,14 @@ class GaussianMixture(Estimator):
         return Run(list(kept), len(history) - 1, converged, np.flatnonzero(problem.collapsed(step.mixture)))
 
     def _start(self, problem: Problem, rng: np.random.Generator) -> Mixture:
-        (n, d), k = problem.X.shape, check.check_count(self.n_components, "n_components")
-        if k > n:
+        n, k = len(problem.X), check.check_count(self.n_components, "n_components")
+        if len(np.unique(problem.X[: 4 * k, 0])) < k and (distinct := len(np.unique(problem.X, axis=0))) < k:
             raise ValueError(
-                f"n_components={k} is more than the number of rows (n_samples={n}). Use {n} or fewer."
+                f"n_components={k} is more than the number of distinct rows ({distinct}, with n_samples={n}). "
+                f"Use n_components={distinct} or fewer."
             )
         init = check.check_choice(self.init_params, "init_params", ["auto", "kmeans", "random_from_data"])
-        weights, means, covariances = given = starts.check_given(
+        _, means, covariances = given = starts.check_given(
             problem, k, self.weights_init, self.means_init, self.precisions_init
         )
         if means is not None and covariances is not None:
@@ -187,7 +186,7 @@ class GaussianMixture(Estimator):
         elif k == 1 and init == "auto":
             start = problem.fit(np.ones((n, 1)))
         elif init == "auto":
-            start = search(problem, k, max(check.check_amount(self.tol, "tol"), 1e-12) * n / 10, rng)
+            start = search(problem, k, max(check.check_amount(self.tol, "tol"), 1e-12) * n / 100, rng)
         else:
             start = (starts.from_rows if init == "random_from_data" else starts.from_kmeans)(problem, k, rng)
         return Mixture(*(made if part is None else part for made, part in zip(start, given, strict=True)))
@@ -212,5 +211,3 @@ def n_parameters(k: int, d: int, covariance_type: str) -> int:
     matrix = d * (d + 1) // 2
     covariances = {"full": k * matrix, "tied": matrix, "diag": k * d, "spherical": k}[covariance_type]
     return (k - 1) + k * d + covariances
-
-

@@ -103,7 +103,9 @@ class Moments:
         coefficients = np.empty((len(means), self.width))
         coefficients[:, 0] = np.log(weights) - 0.5 * (d * LOG_2PI + log_dets + np.vecdot(linear, means))
         coefficients[:, 1 : d + 1], coefficients[:, d + 1 :] = linear, quadratic * self.halves
-        return coefficients, 0.0 if self.products is None else -0.5 * float(np.vdot(precisions, self.products))
+        return coefficients, 0.0 if self.products is None else -0.5 * float(
+            np.vdot(precisions, self.products)
+        )
 
     def _from_sums(self, sums: Matrix) -> Mixture:
         (n, d), counts = self.X.shape, sums[:, 0]
@@ -111,7 +113,9 @@ class Moments:
         means = firsts / sums[:, :1]
         if self.products is not None:
             shared = self.products - firsts.T @ means
-            return Mixture(counts / n, means, ((shared + shared.T) / (2 * n))[None].repeat(len(means), axis=0))
+            return Mixture(
+                counts / n, means, ((shared + shared.T) / (2 * n))[None].repeat(len(means), axis=0)
+            )
         scatters = seconds - firsts[:, self.a] * means[:, self.b]
         if self.covariance_type == "full":
             triangles, scatters = scatters, np.empty((len(means), d, d))

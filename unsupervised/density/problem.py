@@ -67,7 +67,9 @@ class Problem:
         collapsed |= thinner_than(covariances, floor)
         few = counts < 2 * (used.sum() + 1 if covariances.ndim == 3 else 2) + 0.5
         if few.any():
-            collapsed |= few & thinner_than(covariances, SLIVER * np.tensordot(mixture.weights, covariances, 1))
+            collapsed |= few & thinner_than(
+                covariances, SLIVER * np.tensordot(mixture.weights, covariances, 1)
+            )
         return collapsed
 
     def _shortcut(self, mixture: Mixture) -> tuple[float, Mixture] | None:

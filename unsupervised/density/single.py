@@ -1,5 +1,6 @@
 """One Gaussian as an estimator."""
 
+import warnings
 from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
@@ -9,6 +10,7 @@ from numpy.typing import ArrayLike
 from unsupervised.core import validation as check
 from unsupervised.core.arrays import Points, Seed, Vector
 from unsupervised.core.estimator import Estimator, NotFittedError
+from unsupervised.density.faults import CollapseWarning
 from unsupervised.density.gaussian import COVARIANCE_TYPES, as_matrices, draw, log_density
 from unsupervised.density.problem import Problem
 
@@ -40,6 +42,13 @@ class Gaussian(Estimator):
         _, means, self._covariances = problem.fit(weights[weights > 0, None] / weights.max())
         self.mean_, self.covariance_ = problem.origin + means[0], as_matrices(self._covariances)[0]
         self._remember_columns(X, points.shape[1])
+        n, d = problem.X.shape
+        if n <= d and self._covariances.ndim == 3 and self.reg_covar == "auto":
+            message = (
+                f"{n} rows are too few for a full covariance of {d} columns, so the Gaussian has collapsed "
+                'onto a flat slice. Use covariance_type="diag", a reg_covar, or fewer columns.'
+            )
+            warnings.warn(message, CollapseWarning, stacklevel=2)
         return self
 
     def score_samples(self, X: ArrayLike) -> Vector:
@@ -63,4 +72,6 @@ def pose(X: Points, covariance_type: str, reg_covar: float | str) -> Problem:
     """Check the parameters that both density models have, and prepare the points for fitting."""
     check.check_choice(covariance_type, "covariance_type", COVARIANCE_TYPES)
     least = None if reg_covar == "auto" else check.check_amount(reg_covar, 'reg_covar (unless "auto")')
+    if least == np.inf:
+        raise ValueError('reg_covar is infinite. Give the least variance to allow, or "auto".')
     return Problem(X, covariance_type, least)

@@ -13,7 +13,7 @@ from unsupervised.core.arrays import Labels, Matrix, Points, Vector
 from unsupervised.core.distances import two_nearest
 from unsupervised.density.em import NEGLIGIBLE, Mixture
 from unsupervised.density.floor import raise_to_floor
-from unsupervised.density.gaussian import variances, whiteners
+from unsupervised.density.gaussian import inverted, variances
 from unsupervised.density.problem import Problem
 
 
@@ -39,7 +39,9 @@ def clusterings(problem: Problem, k: int, rng: np.random.Generator) -> Iterator[
     deviation, typical, extent = _scale(problem), np.sort(slices, axis=0)[k], np.ptp(X, axis=0)
     scales = deviation, np.where(typical > 0, typical, deviation), np.where(extent > 0, extent, 1)
     for turn, scale in enumerate(cycle(scales)):
-        yield _kmeans(X / scale, k, "auto" if turn == 1 else "greedy-k-means++", rng)
+        yield _kmeans(
+            X / scale, k, "auto" if turn in (3, 4) else "greedy-k-means++", rng
+        )  # "auto" costs more
 
 
 def from_rows(problem: Problem, k: int, rng: np.random.Generator) -> Mixture:
@@ -98,9 +100,10 @@ def _covariances(given: ArrayLike, k: int, problem: Problem) -> Matrix:
     scale = np.sqrt(np.abs(variances(precisions)))
     if (np.abs(precisions - precisions.mT) <= 1e-6 * scale[:, None] * scale[:, :, None]).all():
         with suppress(np.linalg.LinAlgError):
-            inverses = whiteners(precisions)[0]
-            return raise_to_floor(inverses.mT @ inverses, problem.floor)
-    raise ValueError("precisions_init must be symmetric and positive definite. Pass np.linalg.inv(covariances).")
+            return raise_to_floor(inverted(precisions), problem.floor)
+    raise ValueError(
+        "precisions_init must be symmetric and positive definite. Pass np.linalg.inv(covariances)."
+    )
 
 
 def _array(given: ArrayLike, name: str, shape: tuple[int, ...]) -> Matrix:
