@@ -74,7 +74,7 @@ def main(_):
 
 
 def same_start(cases):
-    columns = ["Type", "Rounds", "Ours (ms)", "scikit-learn (ms)", "Speed-up", "Peak / (n K d)"]
+    columns = ["Type", "Rounds", "Ours (ms)", "scikit-learn (ms)", "Speed-up", "Peak (MB)", "n K d (MB)"]
     header("EM from the same start", "Data", "n", "d", "K", *columns)
     ratios = []
     for name, make, k, kind, rounds in cases:
@@ -86,8 +86,9 @@ def same_start(cases):
         np.testing.assert_allclose(model.means_, rival.means_, rtol=1e-6, atol=1e-6)
         np.testing.assert_allclose(model.covariances_, rival.covariances_, rtol=1e-6, atol=1e-6)
         ratios.append(theirs / ours)
-        results = ms(ours), ms(theirs), f"{ratios[-1]:.1f}", f"{peak_bytes(fit) / (k * X.nbytes):.2f}"
-        row(name, f"{len(X):,}", X.shape[1], k, kind, rounds, *results)
+        results = ms(ours), ms(theirs), f"{ratios[-1]:.1f}"
+        memory = f"{peak_bytes(fit) / 1e6:.2f}", f"{k * X.nbytes / 1e6:.2f}"
+        row(name, f"{len(X):,}", X.shape[1], k, kind, rounds, *results, *memory)
     print(f"\nGeometric mean: {geometric_mean(ratios):.1f}; least: {min(ratios):.1f}")
 
 

@@ -83,7 +83,7 @@ def test_the_likelihood_never_falls(kind, seed):
     plain, leaping = islice(em(problem.X, start, kind, problem.floor), 25), islice(leaps(problem, start), 8)
     for steps in (model.set_params(tol=0, max_iter=40).trace(X), plain, leaping):
         gains = np.diff([step.log_likelihood for step in steps])
-        assert gains.min() > -1e-6 * len(X)
+        assert gains.min() > -1e-9 * len(X)
 
 
 def test_small_gains_that_shrink_slowly_are_not_convergence():

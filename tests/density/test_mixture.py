@@ -130,7 +130,7 @@ def test_three_points_nearly_in_line_are_reported():
 
 @pytest.mark.filterwarnings("ignore::unsupervised.CollapseWarning")
 def test_a_collapsed_run_loses_to_a_sound_one_of_lower_likelihood():
-    X = np.r_[quantiles(30), quantiles(30) + 5, [9] * 3][:, None]
+    X = np.r_[quantiles(30), quantiles(30) + 6, quantiles(30) + 12, [18] * 15][:, None]
     rng = np.random.default_rng(0)
     runs = [any_fit(X, 3, random_state=rng, init_params="random_from_data") for _ in range(8)]
     assert max(runs, key=lambda run: run.log_likelihood_).collapsed_

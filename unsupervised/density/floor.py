@@ -17,13 +17,13 @@ THINNEST = 1e-13  # in double precision, a matrix cannot hold a direction much t
 
 
 def variance_floor(X: Points, covariance_type: str) -> tuple[Vector, NDArray[np.bool_]]:
-    """Return each column's floor, and whether the column is informative.
+    """Return each column's floor, and whether the column is informative. X is measured from its medians.
 
     A constant column is not. Nor, where covariances are matrices, is a linear function of earlier columns.
     Every component is flat in such a direction, which is harmless.
     """
-    centered = X - np.ones(len(X)) @ X / len(X)
-    spread = squared(centered.T) / len(X)
+    mean = np.ones(len(X)) @ X / len(X)
+    spread = squared(X.T) / len(X) - mean**2  # little cancels, since a median is near the mean
     informative = spread > 1e-280
     generous = SHARE * np.where(informative, spread, 1)
     floor = generous.copy()
@@ -35,7 +35,7 @@ def variance_floor(X: Points, covariance_type: str) -> tuple[Vector, NDArray[np.
         )  # above any column's rounding
         return np.full_like(floor, shared), informative
     if covariance_type in ("full", "tied") and informative.sum() > 1:
-        varying = centered if informative.all() else centered[:, informative]
+        varying = X - mean if informative.all() else (X - mean)[:, informative]
         informative[informative] = _unexplained(varying) > floor[informative]
     return np.where(informative, floor, generous), informative
 
@@ -65,9 +65,9 @@ def thinner_than(covariances: Matrix, limit: Matrix) -> NDArray[np.bool_]:
     """Return for each covariance whether, in some direction, it is thinner than `limit` (d, d) or (d,)."""
     excess = covariances - limit
     if covariances.ndim == 2:
-        return (excess < 0).any(axis=1)
+        return excess.min(axis=1) < 0
     scale = np.sqrt(variances(covariances) + limit.diagonal())
-    return (np.linalg.eigvalsh(excess / scale[:, None] / scale[:, :, None]) < 0).any(axis=1)
+    return np.linalg.eigvalsh(excess / scale[:, None] / scale[:, :, None]).min(axis=1) < 0
 
 
 def _fine_gap(column: Vector) -> float:
@@ -91,5 +91,5 @@ def _unexplained(centered: Points) -> Vector:
             return left / n
     except np.linalg.LinAlgError:
         pass
-    pivots = np.linalg.qr(centered, mode="r").diagonal()  # slower, but keeps twice the digits
+    pivots = np.diagonal(np.linalg.qr(centered, mode="r"))  # slower, but keeps twice the digits
     return np.pad(pivots**2, (0, d - len(pivots))) / n

@@ -39,7 +39,7 @@ def scatter(X: Points, weights: Matrix, means: Points, diagonal: bool) -> Matrix
         return sums if diagonal else (sums + sums.mT) / 2
     for j, column in enumerate(weights.T):  # with many columns it pays to skip the points that do not count
         counted = np.flatnonzero(column > NEGLIGIBLE_WEIGHT * column.max())
-        for block in blocks(len(counted), min(d, 128)):
+        for block in blocks(len(counted), min(2 * d, 128)):
             deviations = X.take(counted[block], axis=0)
             deviations -= means[j]
             deviations *= np.sqrt(column[counted[block], None])
@@ -89,9 +89,11 @@ def whiteners(covariances: Matrix) -> tuple[Matrix, Vector]:
     """Return each L^-1, in the shape of the covariances, and each log det Sigma."""
     if covariances.ndim == 2:
         return covariances**-0.5, np.log(covariances).sum(axis=1)
+    if covariances.shape[1] == 1 and covariances.min() > 0:
+        return covariances**-0.5, np.log(covariances[:, 0, 0])
     roots = np.linalg.cholesky(covariances)
     inverses = np.linalg.inv(roots.mT).mT  # an upper triangle needs no row swaps, so units do not matter
-    return inverses, 2 * np.log(variances(roots)).sum(axis=1)
+    return inverses, 2 * np.log(roots.diagonal(axis1=1, axis2=2)).sum(axis=1)
 
 
 def inverted(covariances: Matrix) -> Matrix:
@@ -133,7 +135,7 @@ def _in_strips(X: Points, means: Points, inverses: Matrix) -> Matrix:
     maps = np.concatenate([inverses @ (means[0] - means)[:, :, None], inverses], axis=2)
     strips = [np.concatenate(maps[:, top : top + 8, : top + 9]) for top in range(0, d, 8)]
     distances = np.zeros((k, len(X)))
-    for rows in blocks(len(X), 128):
+    for rows in blocks(len(X), 64):
         lifted = np.ones((d + 1, len(X[rows])))
         lifted[1:] = (X[rows] - means[0]).T
         for strip in strips:

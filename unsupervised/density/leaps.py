@@ -40,7 +40,8 @@ def extrapolate(
     moves = [b - a for a, b in zip(start, first, strict=True)]
     turns = [c - b - r for b, c, r in zip(first, second, moves, strict=True)]
     spread = np.sqrt(variances(first.covariances))  # lengths in each component's own units
-    units = 1, spread, spread**2 if first.covariances.ndim == 2 else spread[:, None] * spread[:, :, None]
+    squares = spread**2 if first.covariances.ndim == 2 else spread[:, None] * spread[:, :, None]
+    units = np.ones(1), spread, squares
     move, turn = (sum(((p / u) ** 2).sum() for p, u in zip(x, units, strict=True)) for x in (moves, turns))
     length = longest if move >= longest**2 * turn else max(1, (move / turn) ** 0.5)
     weights, means, covariances = (

@@ -35,7 +35,7 @@ class Moments:
         self.halves = np.where(self.a == self.b, -0.5, -1.0)  # x[a] x[b] stands for x[b] x[a] too
         self.width = 1 + d + len(self.a)
         keep = n * self.width <= max(MOST_KEPT, 3 * X.size)
-        self.blocks = list(blocks(n, min(self.width // (8 if keep else 2) + 7, 128)))
+        self.blocks = list(blocks(n, min(self.width // (3 if keep else 2) + 7, 128)))
         self.kept = [self._terms(X[rows]) for rows in self.blocks] if keep else None
         self.latest: tuple[Mixture | None, tuple[Matrix, float] | None] = None, None
 
@@ -45,14 +45,14 @@ class Moments:
         if polynomial is None:
             return None
         coefficients, log_likelihood = polynomial
-        sums = np.zeros_like(coefficients)
+        sums = np.zeros(coefficients.shape)
         for terms in self.kept or (self._terms(self.X[rows]) for rows in self.blocks):
             shares = coefficients @ terms  # (K, points); turned into responsibilities in place
-            largest = np.maximum.reduce(shares)
+            largest = np.maximum.reduce(shares) + 1  # exp is quicker if it never meets its special case, 0
             shares -= largest
             np.exp(np.maximum(shares, NEGLIGIBLE, out=shares), out=shares)
             total = np.add.reduce(shares)
-            shares *= 1 / total
+            shares /= total
             log_likelihood += float(np.add.reduce(largest + np.log(total)))
             sums += shares @ terms.T
         following = self._from_sums(sums)
