@@ -42,7 +42,7 @@ def search(problem: Problem, k: int, tolerance: float, rng: np.random.Generator)
     """Return a mixture of k components at the best peak that was found."""
     peaks, agreed = restarts(problem, k, rng)
     for _ in progress(range(2 * k), "Moves"):
-        better = improve(problem, peaks[-1], k - 1 if agreed else min(k * (k - 1) // 2 + 1, 3 * k), rng)
+        better = improve(problem, peaks[-1], k // 2 if agreed else min(k * (k - 1) // 2 + 1, 3 * k), rng)
         if better is None:
             break
         peaks.append(better)
