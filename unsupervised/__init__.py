@@ -14,11 +14,18 @@ from unsupervised.cluster.seeding import seed_centers
 from unsupervised.cluster.tree import cut_tree
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
+from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
+from unsupervised.density.mixture import GaussianMixture
+from unsupervised.density.single import Gaussian
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 
 __all__ = [
     "AgglomerativeClustering",
     "BisectingKMeans",
+    "CollapseWarning",
+    "ConvergenceWarning",
+    "Gaussian",
+    "GaussianMixture",
     "KCenter",
     "KMeans",
     "KMedians",
