@@ -69,8 +69,9 @@ def test_importing_the_package_loads_nothing_heavy():
     assert not {"matplotlib", "ipywidgets", "scipy", "sklearn", "pandas", "PIL"} & set(loaded.split())
 
 
-@pytest.mark.parametrize(("seconds_each", "bars"), [(0, []), (2, [2])])
-def test_a_progress_bar_appears_only_after_a_wait(monkeypatch, seconds_each, bars):
+@pytest.mark.parametrize(("seconds_each", "off", "bars"), [(0, "", []), (2, "", [2]), (2, "1", [])])
+def test_a_progress_bar_appears_only_after_a_wait(monkeypatch, seconds_each, off, bars):
+    monkeypatch.setenv("TQDM_DISABLE", off)
     shown = []
     monkeypatch.setattr(progress, "monotonic", count(step=seconds_each).__next__)
     monkeypatch.setattr("tqdm.auto.tqdm", lambda items, initial, **_: shown.append(initial) or items)

@@ -220,3 +220,10 @@ def test_scikit_learns_checks_pass_but_for_the_listed_ones(model):
     )
     assert failed.keys() == expected, failed  # they want scikit-learn's own classes of error
     assert len(results) > 35
+
+
+@pytest.mark.parametrize("size", [60, 2000])
+def test_the_default_finds_long_thin_groups_that_kmeans_cuts_across(size):
+    X, truth = datasets.make_stripes(size)
+    for seed in range(4):
+        assert same_partition(GaussianMixture(2, random_state=seed).fit_predict(X), truth)

@@ -1,6 +1,6 @@
 """The default start: look for the highest sound peak of the likelihood.
 
-EM climbs the nearest peak. So climb from several k-means clusterings, then try to improve on the best by
+EM climbs the nearest peak. So climb from several k-means clusterings and a few long shots, then try to improve on the best by
 merging two components and splitting one (after Ueda, Nakano, Ghahramani and Hinton, 2000).
 """
 
@@ -22,7 +22,8 @@ from unsupervised.density.problem import Problem
 
 ROUGH = 1e-5  # peaks are compared at this tolerance in the mean log-likelihood
 PATIENCE = 10  # for each component, how many leaps may be spent on moves that fail
-HORIZON = 10  # a climb is given up if this many more leaps like its last would not bring it into the lead
+SHOTS = 12  # unusual starts for small data, whose likelihood has many peaks; large data get two
+HORIZON = 20  # a climb is given up if this many more leaps like its last would not bring it into the lead
 
 
 class Peak(NamedTuple):
@@ -41,6 +42,12 @@ class Peak(NamedTuple):
 def search(problem: Problem, k: int, tolerance: float, rng: np.random.Generator) -> Mixture:
     """Return a mixture of k components at the best peak that was found."""
     peaks, agreed = restarts(problem, k, rng)
+    margin = ROUGH * len(problem.X)
+    for labels in starts.long_shots(problem, k, SHOTS if problem.X.size <= 5000 else 2, rng):
+        peak = climb(problem, starts.from_labels(problem, labels, k), margin, peaks[-1])
+        if peak.beats(peaks[-1], margin):
+            peaks.append(peak)
+            agreed = False
     for _ in progress(range(2 * k), "Moves"):
         better = improve(problem, peaks[-1], k // 2 if agreed else min(k * (k - 1) // 2 + 1, 3 * k), rng)
         if better is None:

@@ -44,6 +44,22 @@ def clusterings(problem: Problem, k: int, rng: np.random.Generator) -> Iterator[
         )  # "auto" costs more
 
 
+def long_shots(problem: Problem, k: int, n_shots: int, rng: np.random.Generator) -> Iterator[Labels]:
+    """Yield rough clusterings of kinds that k-means on all the columns never finds."""
+    Z = (problem.X / _scale(problem))[:, problem.informative]
+    if not Z.size:
+        return
+    whitened = np.linalg.qr(Z - Z.mean(axis=0))[0]  # long thin groups side by side become round
+    for turn in range(n_shots):
+        column = Z[:, [rng.integers(Z.shape[1])]]
+        view = [whitened, column, Z, Z][turn % 4]
+        with suppress(ValueError):  # one column may have too few distinct values
+            if turn % 4 < 2:
+                yield _kmeans(view, k, "auto" if turn == 0 else "k-means++", rng)
+            else:
+                yield two_nearest(Z, seed_centers(Z, k, alpha=0, random_state=rng))[0]
+
+
 def from_rows(problem: Problem, k: int, rng: np.random.Generator) -> Mixture:
     """Return a mixture whose means are distinct rows drawn at random."""
     return from_means(problem, seed_centers(problem.X, k, alpha=0, random_state=rng))
