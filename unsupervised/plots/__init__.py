@@ -13,6 +13,15 @@ from unsupervised.plots.clusters import (
     spokes,
 )
 from unsupervised.plots.curves import cost_curve, cost_histogram
+from unsupervised.plots.densities import (
+    contours,
+    density_curve,
+    density_histogram,
+    ellipses,
+    free_plane,
+    rug,
+    soft_points,
+)
 from unsupervised.plots.images import paste, photo, swatches, tiles
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
@@ -26,8 +35,13 @@ __all__ = [
     "chances",
     "clustering",
     "color",
+    "contours",
     "cost_curve",
     "cost_histogram",
+    "density_curve",
+    "density_histogram",
+    "ellipses",
+    "free_plane",
     "mark",
     "moves",
     "panels",
@@ -36,7 +50,9 @@ __all__ = [
     "plane",
     "points",
     "ring",
+    "rug",
     "show_source",
+    "soft_points",
     "spokes",
     "swatches",
     "tiles",
