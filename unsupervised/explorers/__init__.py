@@ -2,16 +2,24 @@
 
 from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer, SwapPlayer
 from unsupervised.explorers.kmeans import BeatLloyd, DragOutlier, LloydPlayer
+from unsupervised.explorers.likelihood import GaussianByHand, ShapeCovariance, ShrinkComponent
+from unsupervised.explorers.mixtures import BoundPlayer, EMPlayer, VanishingVariance
 from unsupervised.explorers.photo import PhotoPalette
 from unsupervised.explorers.start import OneCenter
 
 __all__ = [
     "BeatLloyd",
+    "BoundPlayer",
     "CostHistograms",
     "DragOutlier",
+    "EMPlayer",
+    "GaussianByHand",
     "LloydPlayer",
     "OneCenter",
     "PhotoPalette",
     "SeedingPlayer",
+    "ShapeCovariance",
+    "ShrinkComponent",
     "SwapPlayer",
+    "VanishingVariance",
 ]
