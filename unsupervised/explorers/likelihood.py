@@ -35,7 +35,7 @@ class GaussianByHand(Explorer):
         super().__init__(self.mean, self.sigma)
 
     def stage(self, figure: Figure) -> None:
-        self.ax, self.surface = figure.subplots(1, 2, width_ratios=[5, 4])
+        self.ax, self.surface, key = figure.subplots(1, 3, width_ratios=[5, 4, 0.2])
         self.drag_axes = [self.surface]
         ends = np.r_[self.x, self.center + self.spread * np.array([-3.5, 3])]
         self.ax.set(xlim=span(ends, 0.03), ylim=(0, 1.2 / self.spread), xlabel=self.name, ylabel="density")
@@ -43,7 +43,7 @@ class GaussianByHand(Explorer):
         self.surface.set(xlim=span(self.means, 0.04), ylim=span(self.sigmas, 0.04), xlabel="mean", ylabel="σ")
         levels = self.best - len(self.x) * np.arange(1, -0.01, -0.1)
         shading = plots.contours(self.surface, self._scores, levels, filled=True, extend="min")
-        figure.colorbar(shading, label="log-likelihood", format="%.0f")
+        figure.colorbar(shading, key, label="log-likelihood", format="%.0f")
 
     def handles(self) -> Points:
         return np.array([[self.mean.value, self.sigma.value]])
@@ -89,10 +89,11 @@ class ShapeCovariance(Explorer):
         super().__init__(self.across, self.up, self.correlation)
 
     def stage(self, figure: Figure) -> None:
-        self.ax, self.round = figure.subplots(1, 2, width_ratios=[4, 3])
-        plots.plane(self.ax, self.X, self.columns)
+        self.ax, self.round = figure.subplots(1, 2, width_ratios=[3, 2])
+        room = np.vstack([self.X, self.mean - 3 * self.X.std(axis=0), self.mean + 3 * self.X.std(axis=0)])
+        plots.plane(self.ax, room, self.columns)
         if not 0.2 < self.X[:, 0].std() / self.X[:, 1].std() < 5:  # one scale would flatten the picture
-            plots.free_plane(self.ax, self.X, self.columns)
+            plots.free_plane(self.ax, room, self.columns)
         plots.points(self.ax, self.X)
         plots.plane(self.round, [[-3.8, -3.8], [3.8, 3.8]], title="with your stretch undone")
         self.round.set(xlabel="$u_1$", ylabel="$u_2$")
@@ -108,7 +109,7 @@ class ShapeCovariance(Explorer):
         plots.points(self.round, u, size=3.5)
         inside = np.mean(np.hypot(*u.T) <= 2)
         verdict = _verdict(log_density(self.X, self.mean, covariance[None]).sum(), self.best)
-        return f"{verdict} The outer ellipse holds {inside:.0%} of the points, and 86% of the probability."
+        return f"{verdict} The outer ellipse holds {inside:.0%} of the points."
 
 
 class ShrinkComponent(Explorer):
@@ -159,9 +160,9 @@ class ShrinkComponent(Explorer):
         plots.mark(self.curve, np.c_[shown, self.scores][-1:], marker="o", ms=7, color=plots.INK, zorder=4)
         lead = self.scores[-1] - self.sound
         return (
-            f"The spike sits on {at:g}, which occurs {count(self.repeats[self.place], 'time')}. Log-likelihood "
+            f"The spike is on {at:g} ({count(self.repeats[self.place], 'point')}). Log-likelihood "
             f"{self.scores[-1]:,.1f}: {abs(lead):,.1f} {'above' if lead > 0 else 'below'} the usual fit. "
-            "Drag the ring to move the spike."
+            "Drag the ring to move it."
         )
 
     def _log_mixture(self, offsets: Vector, sigmas: Vector) -> Matrix:

@@ -13,7 +13,6 @@ from unsupervised.core.arrays import Matrix, Points, Vector
 from unsupervised.core.validation import check_count, refuse_repeats
 from unsupervised.density.em import Mixture, Step, expectation
 from unsupervised.density.mixture import GaussianMixture
-from unsupervised.density.single import Gaussian
 from unsupervised.explorers.controls import Player, k_slider
 from unsupervised.explorers.frame import Explorer, check_data
 from unsupervised.explorers.likelihood import across, check_line, line_axes, log_bells, scale
@@ -44,9 +43,7 @@ class EMPlayer(Explorer):
         self.ax, self.curve = figure.subplots(1, 2, width_ratios=[5, 2])
         self.drag_axes = [self.ax]
         plots.free_plane(self.ax, self.X, self.columns)
-        single = Gaussian().fit(self.X).score_samples(self.X).sum()
-        top = max(steps[-1].log_likelihood for steps in self.runs.values())
-        scores = np.array([single - 0.3 * len(self.X), top])
+        scores = np.array([step.log_likelihood for steps in self.runs.values() for step in steps])
         self.curve.set(xlim=(-4, self.ROUNDS + 4), ylim=span(scores), xlabel="round", ylabel="log-likelihood")
 
     def compute(self) -> None:
@@ -182,7 +179,7 @@ class BoundPlayer(Explorer):
 class VanishingVariance(Explorer):
     """EM that learns only the means, with equal weights and one round spread that you set, beside k-means."""
 
-    size = (8.4, 3.7)
+    size = (7.2, 3.7)
 
     def __init__(self, X: ArrayLike, n_components: int = 3, columns: Sequence[str] | None = None) -> None:
         self.X, self.columns = check_data(X, columns)
