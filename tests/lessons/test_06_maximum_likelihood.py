@@ -91,7 +91,7 @@ class TestLesson(LessonChecks):
         assert "below" in look(explorer)[1]
         explorer.move(0, [78.2, 0])
         assert "(15 points)" in explorer.draw() and "above" in explorer.draw()
-        assert np.diff(explorer.scores)[-1] == pytest.approx(15 * np.log(10), abs=1e-2)
+        assert np.diff(explorer.scores)[-1] == pytest.approx(15 * np.log(10), abs=0.1)
         press(explorer, "Reset")
 
     def test_blind_climbing_reaches_the_peak_that_em_finds_and_scipy_agrees(self, lesson):

@@ -42,7 +42,7 @@ class GaussianByHand(Explorer):
         plots.rug(self.ax, self.x)
         self.surface.set(xlim=span(self.means, 0.04), ylim=span(self.sigmas, 0.04), xlabel="mean", ylabel="σ")
         levels = self.best - len(self.x) * np.arange(1, -0.01, -0.1)
-        shading = plots.contours(self.surface, self._scores, levels, filled=True, extend="min")
+        shading = plots.contours(self.surface, self._scores, levels, filled=True)
         figure.colorbar(shading, key, label="log-likelihood", format="%.0f")
 
     def handles(self) -> Points:
@@ -123,7 +123,8 @@ class ShrinkComponent(Explorer):
         self.values, self.repeats = np.unique(self.x, return_counts=True)
         self.powers = np.floor(np.log10(self.x.std())) - np.arange(self.TENFOLDS + 1)
         self.sigma = slider("σ", [(f"{10**power:g}", t) for t, power in enumerate(self.powers)], 2)
-        self.sound = GaussianMixture(2, random_state=0).fit(self.x[:, None]).log_likelihood_
+        tied = GaussianMixture(2, covariance_type="tied", random_state=0)  # one width, so no spike of its own
+        self.sound = tied.fit(self.x[:, None]).log_likelihood_
         self.restart()
         super().__init__(self.sigma)
 
@@ -137,7 +138,7 @@ class ShrinkComponent(Explorer):
         self.curve.set(xlabel="σ of the spike", ylabel="log-likelihood")
         ticks = [power for power in self.powers if power % 10 == 0]
         self.curve.set_xticks(ticks, [f"$10^{{{power:.0f}}}$" for power in ticks])
-        self.curve.axhline(self.sound, color=plots.GREY, ls="--", lw=1, label="the usual fit with K = 2")
+        self.curve.axhline(self.sound, color=plots.GREY, ls="--", lw=1, label="a sensible fit with K = 2")
         self.curve.legend(loc="upper left")
 
     def restart(self) -> None:
@@ -161,7 +162,7 @@ class ShrinkComponent(Explorer):
         lead = self.scores[-1] - self.sound
         return (
             f"The spike is on {at:g} ({count(self.repeats[self.place], 'point')}). Log-likelihood "
-            f"{self.scores[-1]:,.1f}: {abs(lead):,.1f} {'above' if lead > 0 else 'below'} the usual fit. "
+            f"{self.scores[-1]:,.1f}: {abs(lead):,.1f} {'above' if lead > 0 else 'below'} the sensible fit. "
             "Drag the ring to move it."
         )
 
