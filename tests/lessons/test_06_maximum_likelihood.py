@@ -16,7 +16,8 @@ def score(explorer):
 def climb(explorer, slider):
     """Try every setting of a slider, as a patient learner would, and leave it at the best."""
     scores = []
-    for slider.index in range(len(slider.options)):
+    for index in range(len(slider.options)):
+        slider.index = index
         scores.append(score(explorer))
     slider.index = int(np.median(np.flatnonzero(scores == np.max(scores))))  # the caption is rounded
     return slider.value

@@ -130,7 +130,7 @@ WEIGHTED_FIT = Exercise(
 
 
 def squared_mahalanobis(X: Points, mean: Vector, covariance: Matrix) -> Vector:
-    return _form(X - mean, np.linalg.inv(covariance))
+    return _form(X - mean, np.asarray(np.linalg.inv(covariance), float))
 
 
 def _form(offsets: Points, matrix: Matrix) -> Vector:

@@ -77,7 +77,7 @@ class ShapeCovariance(Explorer):
     def __init__(self, X: ArrayLike, columns: Sequence[str] | None = None) -> None:
         self.X, self.columns = check_data(X, columns)
         spreads = [check_line(column).std() for column in self.X.T]
-        if 1 - abs(np.corrcoef(self.X.T)[0, 1]) < 1e-9:
+        if 1 - np.abs(np.corrcoef(self.X.T)).min() < 1e-9:
             raise ValueError(
                 "The points lie on one line, so no ellipse is the likeliest. Pick other columns."
             )
@@ -142,7 +142,7 @@ class ShrinkComponent(Explorer):
         self.curve.legend(loc="upper left")
 
     def restart(self) -> None:
-        self.place = len(self.values) - 1
+        self.place = 0
 
     def handles(self) -> Points:
         return np.array([[self.values[self.place], 0.06 * self.ax.get_ylim()[1]]])

@@ -159,7 +159,7 @@ class BoundPlayer(Explorer):
             )
         plots.moves(self.curve, [[ends[0], before], [ends[1], peak]], [[ends[0], before], [ends[1], after]])
         return (
-            f"Round {t + 1}, M step: the mean moved to the top of the bound. "
+            f"Round {t + 1}, M step: on to the top of the bound. "
             f"The bound rose by {peak - before:,.2f}, and the log-likelihood by {abs(after - before):,.2f}."
         )
 
@@ -208,8 +208,8 @@ class VanishingVariance(Explorer):
         plots.centers(self.ax, means)
         gap = np.hypot(*(means - self.kmeans.cluster_centers_).T).max()
         return (
-            f"With σ = {self.sigma.label}, {(shares.max(axis=1) < 0.9).sum():,} of {len(self.X):,} points are less "
-            f"than 90% sure. Each mean is within {gap:.2g} of its k-means centre."
+            f"σ = {self.sigma.label}: {count((shares.max(axis=1) < 0.9).sum(), 'point')} less "
+            f"than 90% sure. The means are within {gap:.2g} of the k-means centres."
         )
 
     def _fit(self, sigma: float) -> tuple[Points, Matrix]:
