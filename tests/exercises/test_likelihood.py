@@ -26,6 +26,7 @@ def test_gaussian_log_likelihood():
             "log of the variance": lambda x, m, v: -misfit(x, m, v),
             "2 pi": lambda x, m, v: -len(x) / 2 * np.log(v) - misfit(x, m, v),
             "once": lambda x, m, v: -np.log(2 * np.pi * v) / 2 - misfit(x, m, v),
+            "brackets": lambda x, m, v: -len(x) / 2 * np.log(2 * np.pi * v) - ((x - m) ** 2).sum() / 2 * v,
         },
     )
 
@@ -48,6 +49,8 @@ def test_weighted_fit():
             "needs the weights": lambda x, w: (mean(x, w), scatter(x, w) / len(x)),
             "plain mean": lambda x, w: (mean(x, w), mean((x - x.mean()) ** 2, w)),
             "bias": lambda x, w: (mean(x, w), scatter(x, w) / (w.sum() - 1)),
+            "still a sum": lambda x, w: (mean(x, w), scatter(x, w)),
+            "mean first": lambda x, w: (scatter(x, w) / w.sum(), mean(x, w)),
         },
     )
 
@@ -98,6 +101,9 @@ def test_mixture_log_likelihood():
             "best component": lambda x, w, m, v: (np.log(w) + logs(x, m, v)).max(axis=1).sum(),
             "axis": lambda x, w, m, v: logsumexp(logs(x, m, v), axis=0, b=w).sum(),
             "already squared": lambda x, w, m, v: logsumexp(logs(x, m, v**2), axis=1, b=w).sum(),
-            "underflowed": lambda x, w, m, v: np.log(np.exp(logs(x, m, v)) @ w).sum(),
+            "a density underflowed": lambda x, w, m, v: np.log(np.exp(logs(x, m, v)) @ w).sum(),
+            "product underflowed": lambda x, w, m, v: np.log(np.prod(np.exp(logs(x, m, v)) @ w)),
+            "mean over": lambda x, w, m, v: logsumexp(logs(x, m, v), axis=1, b=w).mean(),
+            "expects their logs": lambda x, w, m, v: logsumexp(w * np.exp(logs(x, m, v)), axis=1).sum(),
         },
     )

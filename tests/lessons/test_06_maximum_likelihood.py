@@ -33,6 +33,7 @@ class TestLesson(LessonChecks):
         assert np.mean(waits[1:][waits[:-1] < 68] > 68) > 0.9 and lesson.says("usually followed by long")
         assert round(np.log10(lesson.densities).sum()) == -476 and lesson.says("10^{-476}")
         assert round(272 * np.log(60)) == 1114 and round(np.mean(waits <= 60), 1) == 0.3
+        assert waits.min() > 40 and lesson.says("be back in 40 minutes")
         assert lesson.bell(0, 0, 0.1**2) == pytest.approx(4, abs=0.02)
 
     def test_the_table_follows_from_the_likelihood_as_stated(self, lesson):
@@ -92,6 +93,7 @@ class TestLesson(LessonChecks):
         assert "below" in look(explorer)[1]
         explorer.move(0, [78.2, 0])
         assert "(15 points)" in explorer.draw() and "above" in explorer.draw()
+        assert explorer.scores[-1] > explorer.curve.get_ylim()[1] and lesson.says("off the top")
         assert np.diff(explorer.scores)[-1] == pytest.approx(15 * np.log(10), abs=0.1)
         press(explorer, "Reset")
 

@@ -10,7 +10,8 @@ from tests.lessons.lesson import LessonChecks
 from tests.oracles import table
 from unsupervised import GaussianMixture, adjusted_rand_score, datasets
 from unsupervised.density.em import Mixture, expectation
-from unsupervised.exercises.mixtures import e_step, em_lower_bound, mixture_bic
+from unsupervised.exercises.likelihood import mixture_log_likelihood
+from unsupervised.exercises.mixtures import e_step, em_lower_bound, m_step, mixture_bic
 
 
 class TestLesson(LessonChecks):
@@ -42,6 +43,17 @@ class TestLesson(LessonChecks):
             lesson.run_em(lesson.X, *steps[0].mixture, 8), steps[8].mixture, strict=False
         ):
             assert ours == pytest.approx(theirs)
+
+    def test_variances_from_the_old_means_still_raise_the_likelihood(self, lesson):
+        x, scores = lesson.faithful.X[:, 1], []
+        weights, means, variances = np.full(2, 0.5), np.array([40.0, 60]), np.full(2, 50.0)
+        for _ in range(15):
+            scores.append(mixture_log_likelihood(x, weights, means, variances))
+            r = e_step(x, weights, means, variances)
+            variances = (r * (x[:, None] - means) ** 2).sum(axis=0) / r.sum(axis=0)
+            weights, means, right = m_step(x, r)
+            assert (variances > right).all()
+        assert np.diff(scores).min() > 0 and lesson.says("it still rises")
 
     def test_identical_components_stay_identical(self, lesson):
         means = lesson.run_em(lesson.four, np.full(2, 0.5), np.ones((2, 1)), np.ones((2, 1, 1)), 20)[1]
@@ -102,6 +114,9 @@ class TestLesson(LessonChecks):
         sure = [(shares.max(axis=1) < 0.9).sum() < 10 for _, shares in fits]
         assert lesson.says(f"down to about {sigmas[sure.index(False) - 1]:.2f}")
         assert np.abs(fits[-1][0]).max() < 0.01
+        explorer.sigma.index = 0
+        assert "are on the k-means centres" in look(explorer)[1]
+        press(explorer, "Reset")
 
     def test_training_likelihood_cannot_choose_and_the_lowest_bic_can(self, lesson):
         (training, held_out, bic), tied = lesson.results["full"], lesson.results["tied"]
@@ -111,6 +126,12 @@ class TestLesson(LessonChecks):
         )
         assert abs(held_out[1] - held_out[2]) < 10 and min(held_out[1:3]) > max(held_out[0], *held_out[3:])
         assert bic[1] == pytest.approx(mixture_bic(training[1], 342, 4, 3))
+        assert np.diff(tied[1]).min() > 0 and lesson.says("still rising at 6")
+        labels = lesson.fits[lesson.Ks.index(4)].predict(lesson.penguins.X)  # the tied fits come last
+        counts = np.array([np.bincount(lesson.species[labels == k], minlength=3) for k in range(4)])
+        assert sorted(np.bincount(counts.argmax(axis=1))) == [1, 1, 2] and lesson.says(
+            "two components on one"
+        )
 
     def test_the_rewards(self, lesson):
         assert lesson.geyser.n_parameters_ == 11 and lesson.says("Eleven numbers")

@@ -10,6 +10,7 @@ MANY = np.linspace(-20, 30, 1000)  # the product of their densities is too small
 DEEP = np.array([[0.0, 1, 9], [1, 0, 0], [5, 6, 8], [6, 5, 1], [2, 2, 7], [3, 3, 2]])
 
 SIGMA = "You treated the variance as if it were the standard deviation. It is already squared."
+RAW_WEIGHTS = "You added the weights to log-densities. Among logs, a weight must be a log too."
 
 
 def log_bell(x: Vector, mean: Vector | float, variance: Vector | float) -> Matrix:
@@ -71,6 +72,12 @@ GAUSSIAN_LOG_LIKELIHOOD = Exercise(
             "You counted the factor in front of the exponential once. Each of the n points brings one.",
             lambda x, m, v: _miscounted(x, m, v, 1, 1),
         ),
+        Mistake(
+            "Divide the squares by all of 2 * variance. Check the 2, and the brackets: a / 2 * b multiplies by b.",
+            sign=lambda got, x, m, v: any(
+                same(got, len(x) * log_bell(x, x, v)[0] - by * sum((x - m) ** 2)) for by in (v / 2, 1 / v)
+            ),
+        ),
     ],
     "You can now score any Gaussian on any data.",
 )
@@ -124,6 +131,11 @@ WEIGHTED_FIT = Exercise(
             "You took 1 off the total weight. That corrects the bias, and it is not the maximum.",
             lambda x, w: np.array(weighted_fit(x, w)) * [1, w.sum() / (w.sum() - 1)],
         ),
+        Mistake(
+            "Your variance is still a sum. Like the mean, it divides by the total weight.",
+            lambda x, w: np.array(weighted_fit(x, w)) * [1, w.sum()],
+        ),
+        Mistake("Both are right. Return the mean first.", lambda x, w: weighted_fit(x, w)[::-1]),
     ],
     "With weights between 0 and 1, this will be half of the next lesson's algorithm.",
 )
@@ -231,7 +243,7 @@ MIXTURE_LOG_LIKELIHOOD = Exercise(
             lambda x, w, m, v: mixture_log_likelihood(x, w**0, m, v),
         ),
         Mistake(
-            "You added the weights to log-densities. Among logs, a weight must be a log too.",
+            RAW_WEIGHTS,
             lambda x, w, m, v: mixture_log_likelihood(x, np.exp(w), m, v),
         ),
         Mistake(
@@ -246,8 +258,20 @@ MIXTURE_LOG_LIKELIHOOD = Exercise(
         ),
         Mistake(SIGMA, lambda x, w, m, v: mixture_log_likelihood(x, w, m, v**2)),
         Mistake(
+            "That is the mean over the points. We want the sum.",
+            lambda x, *p: mixture_log_likelihood(x, *p) / len(x),
+        ),
+        Mistake(
+            "You gave np.logaddexp the densities themselves. It expects their logs.",
+            lambda x, *p: np.logaddexp.reduce(np.exp(log_joint(x, *p)), axis=1).sum(),
+        ),
+        Mistake(
+            "You multiplied the points' densities, and the product underflowed to 0. Add up their logs instead.",
+            lambda x, *p: np.log(np.exp(log_joint(x, *p)).sum(axis=1).prod()),
+        ),
+        Mistake(
             "The formula is right, but a density underflowed to 0. Stay in logs, with np.logaddexp.",
-            sign=lambda got, *_: got == -np.inf,
+            lambda x, *p: np.log(np.exp(log_joint(x, *p)).sum(axis=1)).sum(),
         ),
     ],
     "That is the objective of the next lesson.",

@@ -10,6 +10,7 @@ from unsupervised.exercises.likelihood import (
     DEEP,
     FIVE,
     MIXTURE_PROBES,
+    RAW_WEIGHTS,
     SIGMA,
     TWO,
     log_joint,
@@ -61,6 +62,11 @@ E_STEP = Exercise(
             lambda x, *p: log_joint(x, *p) / log_joint(x, *p).sum(axis=1, keepdims=True),
         ),
         Mistake(SIGMA, lambda x, w, m, v: e_step(x, w, m, v**2)),
+        Mistake(RAW_WEIGHTS, lambda x, w, m, v: e_step(x, np.exp(w), m, v)),
+        Mistake(
+            "Your row totals have shape (n,), which does not line up with an (n, K) table. Use keepdims=True.",
+            lambda x, *p: log_joint(x, *p) - log_joint(x, *p).sum(axis=1),
+        ),
         Mistake(
             "Far from every mean, all the densities underflow, and 0 / 0 is NaN. Stay in logs until the end.",
             sign=lambda got, x, *p: np.isnan(got[-1]).all() and same(got[:-1], e_step(x, *p)[:-1]),
@@ -105,6 +111,10 @@ M_STEP = Exercise(
             sign=lambda got, x, r: _variances_are(got, x, r, m_step(x, r)[2] * r.mean(axis=0)),
         ),
         Mistake(
+            "Your variances are still sums. Divide each by its soft count.",
+            sign=lambda got, x, r: _variances_are(got, x, r, m_step(x, r)[2] * r.sum(axis=0)),
+        ),
+        Mistake(
             "Those are standard deviations. Return the variances.",
             sign=lambda got, x, r: _variances_are(got, x, r, m_step(x, r)[2] ** 0.5),
         ),
@@ -117,7 +127,48 @@ M_STEP = Exercise(
             sign=lambda got, x, r: same(sorted(map(list, got)), sorted(map(list, m_step(x, r)))),
         ),
     ],
-    "That is the M step. Take turns with the two and you have EM.",
+    "That is the M step.",
+)
+
+
+def em_round(x: Vector, weights: Vector, means: Vector, variances: Vector) -> tuple[Vector, Vector, Vector]:
+    return m_step(x, e_step(x, weights, means, variances))
+
+
+def _uses_old_means(got: Any, x: Vector, weights: Vector, means: Vector, variances: Vector) -> bool:
+    r = e_step(x, weights, means, variances)
+    return _variances_are(got, x, r, (r * (x[:, None] - means) ** 2).sum(axis=0) / r.sum(axis=0))
+
+
+def _in_e_step(mistake: Mistake) -> Mistake:
+    """The same slip, seen through a correct M step."""
+    wrong = mistake.wrong
+    assert wrong
+    return Mistake(f"Look at your E step. {mistake.message}", lambda x, *p: m_step(x, wrong(x, *p)))
+
+
+def _in_m_step(mistake: Mistake) -> Mistake:
+    """The same slip, made after a correct E step."""
+    sign = mistake.sign
+    assert sign
+    return Mistake(mistake.message, sign=lambda got, x, *p: sign(got, x, e_step(x, *p)))
+
+
+ON_PAPER = np.array([0.0, 1, 2, 4]), np.full(2, 0.5), np.array([1.0, 3]), np.ones(2)
+
+EM_ROUND = Exercise(
+    "em_round",
+    em_round,
+    [ON_PAPER, (FIVE, *TWO), MIXTURE_PROBES[2]],
+    [
+        Mistake(
+            "Your variances are measured from the old means. Move the means first, then measure from the new ones.",
+            sign=_uses_old_means,
+        ),
+        *(_in_e_step(mistake) for mistake in E_STEP.mistakes if mistake.wrong),
+        *map(_in_m_step, M_STEP.mistakes),
+    ],
+    "Put that in a loop, and you have EM.",
 )
 
 
@@ -187,6 +238,7 @@ EM_LOWER_BOUND = Exercise(
             "The weights are missing from the logarithm.",
             lambda x, q, w, m, v: em_lower_bound(x, q, w**0, m, v),
         ),
+        Mistake(SIGMA, lambda x, q, w, m, v: em_lower_bound(x, q, w, m, v**2)),
         Mistake(
             "That is the log-likelihood. The bound equals it for one q only: use the q that you are given.",
             lambda x, q, *p: mixture_log_likelihood(x, *p),
@@ -222,6 +274,14 @@ MIXTURE_BIC = Exercise(
             lambda fit, n, d, K: mixture_bic(fit, n, d, K) - (K - 1) * np.log(n),
         ),
         Mistake(
+            "You counted no means. Each component has one, of d numbers.",
+            lambda fit, n, d, K: mixture_bic(fit, n, d, K) - K * d * np.log(n),
+        ),
+        Mistake(
+            "You counted one covariance, as if they were tied. Each component has its own.",
+            lambda fit, n, d, K: mixture_bic(fit, n, d, K) - (K - 1) * d * (d + 1) / 2 * np.log(n),
+        ),
+        Mistake(
             "You counted all d * d entries of a covariance. It is symmetric: count one triangle and the diagonal.",
             sign=lambda got, fit, n, d, K: any(
                 same(got, -2 * fit + (free + K * d + K * d * d) * np.log(n)) for free in (K - 1, K)
@@ -243,4 +303,4 @@ MIXTURE_BIC = Exercise(
     "Now an extra component has to earn its keep.",
 )
 
-EXERCISES = [E_STEP, M_STEP, SOFT_COVARIANCE, EM_LOWER_BOUND, MIXTURE_BIC]
+EXERCISES = [E_STEP, M_STEP, EM_ROUND, SOFT_COVARIANCE, EM_LOWER_BOUND, MIXTURE_BIC]

@@ -139,7 +139,7 @@ class ShrinkComponent(Explorer):
         ticks = [power for power in self.powers if power % 10 == 0]
         self.curve.set_xticks(ticks, [f"$10^{{{power:.0f}}}$" for power in ticks])
         self.curve.axhline(self.sound, color=plots.GREY, ls="--", lw=1, label="a sensible fit with K = 2")
-        self.curve.legend(loc="upper left")
+        self.curve.legend(loc="lower right")
 
     def restart(self) -> None:
         self.place = 0
@@ -158,7 +158,13 @@ class ShrinkComponent(Explorer):
         plots.density_curve(self.ax, at + offsets, heights.clip(0, 2 * self.ax.get_ylim()[1]), plots.color(0))
         plots.ring(self.ax, self.handles())
         plots.density_curve(self.curve, shown, self.scores, plots.color(0))
-        plots.mark(self.curve, np.c_[shown, self.scores][-1:], marker="o", ms=7, color=plots.INK, zorder=4)
+        ceiling = np.dot(self.curve.get_ylim(), [0.02, 0.98])  # a score past it becomes an arrowhead
+        end = np.array([[shown[-1], min(self.scores[-1], ceiling)]])
+        if self.scores[-1] > ceiling:
+            past = np.argmax(self.scores > ceiling)
+            end[0, 0] = np.interp(ceiling, self.scores[: past + 1][-2:], shown[: past + 1][-2:])
+        marker = "^" if self.scores[-1] > ceiling else "o"
+        plots.mark(self.curve, end, marker=marker, ms=7, color=plots.INK, zorder=4)
         lead = self.scores[-1] - self.sound
         return (
             f"The spike is on {at:g} ({count(self.repeats[self.place], 'point')}). Log-likelihood "

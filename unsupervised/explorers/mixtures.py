@@ -207,9 +207,10 @@ class VanishingVariance(Explorer):
         plots.ellipses(self.ax, means, sigma**2 * np.eye(2), radii=[1])
         plots.centers(self.ax, means)
         gap = np.hypot(*(means - self.kmeans.cluster_centers_).T).max()
+        place = "on" if gap < 1e-3 * sigma else f"within {gap:.2g} of"
         return (
             f"σ = {self.sigma.label}: {count((shares.max(axis=1) < 0.9).sum(), 'point')} less "
-            f"than 90% sure. The means are within {gap:.2g} of the k-means centres."
+            f"than 90% sure. The means are {place} the k-means centres."
         )
 
     def _fit(self, sigma: float) -> tuple[Points, Matrix]:
