@@ -1,4 +1,4 @@
-"""Ways to score a clustering. None of them cares how the clusters are numbered."""
+"""How well two clusterings agree."""
 
 import numpy as np
 from numpy.typing import ArrayLike
