@@ -13,7 +13,8 @@ from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
 from unsupervised.density.single import Gaussian
-from unsupervised.metrics import adjusted_rand_score, centroid_index
+from unsupervised.metrics import adjusted_rand_score, centroid_index, silhouette_samples, silhouette_score
+from unsupervised.selection import choose_k
 
 __all__ = [
     "CollapseWarning",
@@ -26,8 +27,11 @@ __all__ = [
     "NotFittedError",
     "adjusted_rand_score",
     "centroid_index",
+    "choose_k",
     "datasets",
     "kmeans_1d",
     "seed_centers",
+    "silhouette_samples",
+    "silhouette_score",
     "standardize",
 ]

@@ -14,6 +14,7 @@ from unsupervised.plots.clusters import (
 )
 from unsupervised.plots.curves import cost_curve, cost_histogram
 from unsupervised.plots.images import paste, photo, swatches, tiles
+from unsupervised.plots.selection import criterion, silhouettes
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
 
@@ -28,6 +29,7 @@ __all__ = [
     "color",
     "cost_curve",
     "cost_histogram",
+    "criterion",
     "mark",
     "moves",
     "panels",
@@ -37,6 +39,7 @@ __all__ = [
     "points",
     "ring",
     "show_source",
+    "silhouettes",
     "spokes",
     "swatches",
     "tiles",
