@@ -83,7 +83,9 @@ def _distance_sums(X: Points, labels: Labels) -> Iterator[tuple[slice, slice, Ma
     parts = [slice(start, min(start + side, n)) for start in range(0, n, side)]
     runs = [_runs(labels[part]) for part in parts]
     for i, band in progress(enumerate(parts), "Silhouette", len(parts)):
-        across = np.zeros((labels[-1] + 1, band.stop - band.start))  # from the band to itself and later points
+        across = np.zeros(
+            (labels[-1] + 1, band.stop - band.start)
+        )  # from the band to itself and later points
         down = np.empty((len(runs[i]), n))  # from those points back to the band
         for j, tile in enumerate(_tiles(cloud, band, parts[i:]), start=i):
             for k, (run, ones) in enumerate(runs[j], start=labels[parts[j].start]):

@@ -35,7 +35,8 @@ def criterion(ax: Axes, choice: Choice, log: bool = False, verdict: bool = True)
     if log:
         ax.set_xscale("log")
         ax.set_yscale("log", nonpositive="mask")
-        ax.yaxis.set_major_locator(MaxNLocator(4))
+        if len(shown := scores[scores > 0]):
+            ax.set_yticks(np.unique([float(f"{y:.2g}") for y in np.geomspace(shown.min(), shown.max(), 4)]))
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_formatter(StrMethodFormatter("{x:g}"))
             axis.set_minor_locator(NullLocator())

@@ -27,14 +27,14 @@ METHODS: dict[str, Callable[..., Choice]] = {
 
 def choose_k(
     X: ArrayLike,
-    ks: Iterable[int] | None = None,
-    method: str | Task = "gap",
+    ks: Iterable[int],
+    method: str | Task,
     random_state: Seed = None,
     *,
     n_resamples: int | None = None,
     covariance_type: str | None = None,
 ) -> Choice:
-    """Return a number of clusters from among `ks` (by default 1 to 10), with the scores behind it.
+    """Return a number of clusters from among `ks`, with the scores behind it.
 
     method: "elbow", "silhouette", "gap" and "stability" fit k-means. "bic" and "heldout" fit Gaussian
         mixtures. A function is given each fitted KMeans, and returns a number that is higher for a better one.
@@ -64,12 +64,10 @@ def largest_k(X: Points, method: str) -> int:
     return min(limits.get(method, n), count_distinct(X))
 
 
-def _check_ks(ks: Iterable[int] | None, X: Points, method: str) -> Rows:
+def _check_ks(ks: Iterable[int], X: Points, method: str) -> Rows:
     most = largest_k(X, method)
     if not most:
         raise ValueError(f"X has 1 row, and {method!r} needs at least 2. Give it more rows.")
-    if ks is None:
-        return np.arange(1, min(most, 10) + 1)
     values = [check.check_count(k, "Each K in ks") for k in ks] if np.iterable(ks) else []
     if not values:
         raise ValueError(f"ks must list the values of K to try, as range(1, 11) does, but it is {ks!r}.")

@@ -40,5 +40,5 @@ def _highest(method: str, what: str, ks: Rows, values: list[float]) -> Choice:
     if np.isnan(scores).all():
         return Choice(method, None, f"No K that was tried has a {what}.", ks, scores)
     k = int(ks[np.nanargmax(scores)])
-    edge = ", but no larger K was tried" * (k == ks[-1])
+    edge = ", but no larger K was tried" if k == ks[-1] else ""
     return Choice(method, k, f"It has the highest {what}, {np.nanmax(scores):.3g}{edge}.", ks, scores)
