@@ -43,7 +43,7 @@ class PrototypeClassifier(Explorer):
         self.missing = [np.setdiff1d(self.classes, self.classes[names]) for _, names in named]
         self.width = max(np.bincount(names).max() for _, names in named)
         self.sheets = [self._sheet((centers - X.min()) / np.ptp(X), names) for centers, names in named]
-        self.k = slider("K", self.ks.tolist(), int(self.ks[1]))
+        self.k = slider("K", self.ks.tolist(), int(self.ks[:5][-1]))
         self.price = slider("price", [(f"{price:g}", price) for price in PRICES], 0)
         super().__init__(self.k, self.price)
 
