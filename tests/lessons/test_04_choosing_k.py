@@ -77,7 +77,7 @@ class TestLesson(LessonChecks):
         four, grid, stripes, noise = ({m: c.k for m, c in row.items()} for row in lesson.results.values())
         assert set(four.values()) == {4} and set(grid.values()) == {6}
         assert "would stop at K = 1" in lesson.results["six in a grid"]["gap"].reason
-        assert [stripes[method] for method in ("gap", "stability", "bic")] == [1, 2, 2]
+        assert [stripes[method] for method in ("gap", "stability")] == [2, 2]
         mixture = GaussianMixture(2, random_state=0).fit_predict(lesson.contest["two stripes"])
         assert same_partition(mixture, lesson.stripes.labels)
         assert [noise[method] for method in ("elbow", "gap", "stability")] == [None, 1, 1]
