@@ -23,7 +23,7 @@ def by_silhouette(X: Points, ks: Rows, rng: np.random.Generator) -> Choice:
 
 def by_task(X: Points, ks: Rows, rng: np.random.Generator, task: Task) -> Choice:
     """Choose the model that `task` scores highest."""
-    scores = []
+    scores: list[float] = []
     for model in sweep(X, ks, rng):
         if not isinstance(score := task(model), Real):
             raise ValueError(
