@@ -38,7 +38,8 @@ class TestLesson(LessonChecks):
         assert means[:2] == [0.54, 0.52] and max(means[2:]) < 0.52 and lesson.says("0.54 against 0.52")
         upper_right = model.labels_ == 2
         assert np.bincount(explorer.models[4].labels_[upper_right])[2:].min() > 40
-        assert explorer.values[4][upper_right].mean() < values[upper_right].mean() - 0.05
+        dropped = upper_right & (values > 0.5) & (explorer.values[4] < 0.2)
+        assert set(explorer.models[4].labels_[dropped]) == {2, 3} and explorer.values[4][dropped].min() < 0.05
         press(explorer, "Reset")
 
     def test_the_penguins_verdicts(self, lesson):
