@@ -17,7 +17,8 @@ from unsupervised.core.scaling import standardize
 from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
 from unsupervised.density.mixture import GaussianMixture
 from unsupervised.density.single import Gaussian
-from unsupervised.metrics import adjusted_rand_score, centroid_index
+from unsupervised.metrics import adjusted_rand_score, centroid_index, silhouette_samples, silhouette_score
+from unsupervised.selection import choose_k
 
 __all__ = [
     "AgglomerativeClustering",
@@ -32,10 +33,13 @@ __all__ = [
     "NotFittedError",
     "adjusted_rand_score",
     "centroid_index",
+    "choose_k",
     "cut_tree",
     "datasets",
     "kmeans_1d",
     "linkage",
     "seed_centers",
+    "silhouette_samples",
+    "silhouette_score",
     "standardize",
 ]

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import hierarchy, initialization, kmeans, likelihood, mixtures, start
+from unsupervised.exercises import choosing, hierarchy, initialization, kmeans, likelihood, mixtures, start
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for lesson in (hierarchy, initialization, kmeans, likelihood, mixtures, start)
+    for lesson in (choosing, hierarchy, initialization, kmeans, likelihood, mixtures, start)
     for exercise in lesson.EXERCISES
 }
 

@@ -23,6 +23,7 @@ from unsupervised.plots.densities import (
     soft_points,
 )
 from unsupervised.plots.images import paste, photo, swatches, tiles
+from unsupervised.plots.selection import criterion, silhouettes
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
 from unsupervised.plots.trees import clustered_heatmap, dendrogram
@@ -40,6 +41,7 @@ __all__ = [
     "contours",
     "cost_curve",
     "cost_histogram",
+    "criterion",
     "dendrogram",
     "density_curve",
     "density_histogram",
@@ -55,6 +57,7 @@ __all__ = [
     "ring",
     "rug",
     "show_source",
+    "silhouettes",
     "soft_points",
     "spokes",
     "swatches",
