@@ -11,9 +11,11 @@ from unsupervised.cluster.kmeans import KMeans, KMedians
 from unsupervised.cluster.seeding import seed_centers
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
+from unsupervised.factor.pca import PCA
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 
 __all__ = [
+    "PCA",
     "KCenter",
     "KMeans",
     "KMedians",
