@@ -1,5 +1,6 @@
 """Data for the lessons: real sets that ship with the package, and generators of made-up ones."""
 
+from unsupervised.datasets.cancer import load_breast_cancer
 from unsupervised.datasets.generated import (
     Sample,
     make_blobs,
@@ -22,6 +23,7 @@ __all__ = [
     "Dataset",
     "Sample",
     "credits",
+    "load_breast_cancer",
     "load_digits",
     "load_faithful",
     "load_penguins",

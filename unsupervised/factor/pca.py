@@ -9,20 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from unsupervised.core import validation as check
-from unsupervised.core.arrays import Matrix, Points, Vector
+from unsupervised.core.arrays import Matrix, Points, Vector, blocks
 from unsupervised.core.estimator import Estimator, NotFittedError
-
-EPSILON = float(np.finfo(float).eps)
-TRUSTED = 1e-7  # an eigenvalue that is this share of the largest still has about nine right digits
-
-
-def principal_axes(centered: Points) -> tuple[Vector, Matrix]:
-    """Return the sum of squares along each principal axis, largest first, and the axes as rows.
-
-    centered = U S V^T. The rows of V^T are the axes, and the sums of squares are S^2.
-    """
-    _, singular_values, axes = np.linalg.svd(centered, full_matrices=False)
-    return singular_values**2, axes
+from unsupervised.factor.axes import Spectrum, Wanted, count_axes, principal_axes
 
 
 @dataclass(eq=False)
@@ -47,27 +36,22 @@ class PCA(Estimator):
         points = check.check_points(X)
         n, d = points.shape
         wanted = self._wanted(n, d)
-        centered = points - points[0]  # removes a large offset, and makes a constant column exactly 0
-        shift = np.ones(n) @ centered / n
-        centered -= shift
-        mean = points[0] + shift
-
-        squares, axes = principal_axes(centered)
-        rank = _rank(squares, axes, n, np.abs(mean))
+        mean, squares, axes = spectrum = principal_axes(points, wanted)
+        rank = _rank(spectrum, n, np.float32 if np.asarray(X).dtype == np.float32 else np.float64)
         k = self._keep(wanted, squares, rank)
-        squares[rank:] = 0
+        kept = np.where(np.arange(k) < rank, squares[:k], 0)
 
         self.mean_, self.n_components_, self.components_ = mean, k, _fix_signs(axes[:k])
-        self.explained_variance_ = squares[:k] / (n - 1)
-        self.explained_variance_ratio_ = squares[:k] / squares.sum()
-        self.singular_values_ = np.sqrt(squares[:k])
+        self.explained_variance_ = kept / (n - 1)
+        self.explained_variance_ratio_ = kept / squares.sum()
+        self.singular_values_ = np.sqrt(kept)
         self._units = np.sqrt(self.explained_variance_) if self.whiten else np.ones(k)
         self._remember_columns(X, d)
         return self
 
     def transform(self, X: ArrayLike) -> Matrix:
         """Return the scores, which are each point's coordinates along the axes: (n, n_components_)."""
-        return (self._check_like_fit(X) - self.mean_) @ (self.components_.T / self._units)
+        return self._scores(self._check_like_fit(X))
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Matrix:
         """Find the axes, and return the scores of the same points."""
@@ -85,7 +69,13 @@ class PCA(Estimator):
             )
         return self.mean_ + (scores * self._units) @ self.components_
 
-    def _wanted(self, n: int, d: int) -> int | float | None:
+    def _scores(self, X: Points) -> Matrix:
+        scores, axes = np.empty((len(X), self.n_components_)), self.components_.T / self._units
+        for rows in blocks(len(X), min(X.shape[1], 256)):
+            np.matmul(X[rows] - self.mean_, axes, out=scores[rows])  # subtract first, or an offset eats digits
+        return scores
+
+    def _wanted(self, n: int, d: int) -> Wanted:
         if not isinstance(self.whiten, bool | np.bool_):
             raise ValueError(f"whiten must be True or False, but it is {self.whiten!r}.")
         if n == 1:
@@ -102,15 +92,16 @@ class PCA(Estimator):
             )
         return k
 
-    def _keep(self, wanted: int | float | None, squares: Vector, rank: int) -> int:
+    def _keep(self, wanted: Wanted, squares: Vector, rank: int) -> int:
         if rank == 0:
             raise ValueError("The rows of X are identical, up to rounding: there is no variance to explain.")
         if not isinstance(wanted, int):
-            return min(rank, _count(wanted, squares))
+            return min(rank, count_axes(wanted, squares))
         if wanted > rank:
             problem = (
                 f"n_components={wanted}, but the centred data have rank {rank}: there are too few rows, or "
-                "some columns are constant or combinations of others. The other components have no variance"
+                "some columns are constant, negligible beside the others, or combinations of them. "
+                "The other components have no variance"
             )
             advice = f"Use n_components={rank} or fewer."
             if self.whiten:
@@ -119,18 +110,15 @@ class PCA(Estimator):
         return wanted
 
 
-def _count(wanted: int | float | None, squares: Vector) -> int:
-    """Return the number of components that n_components stands for."""
-    if isinstance(wanted, float):
-        return int(np.searchsorted(squares.cumsum(), (wanted - 1e-12) * squares.sum())) + 1
-    return wanted or len(squares)
-
-
-def _rank(squares: Vector, axes: Matrix, n: int, offsets: Vector) -> int:
-    """Count the axes whose spread is more than rounding: that of the SVD, and that of the stored values."""
-    spreads = np.sqrt(squares / n)
-    rounding = EPSILON * (8 * np.sqrt(max(n, axes.shape[1])) * spreads[0] + np.abs(axes) @ offsets)
-    return int(np.logical_and.accumulate(spreads > rounding).sum())
+def _rank(spectrum: Spectrum, n: int, stored_as: type[np.float32 | np.float64]) -> int:
+    """Count the axes up to the last whose spread is more than rounding could have made."""
+    mean, squares, axes = spectrum
+    variances = squares[: len(axes)] / n
+    spreads, column_spreads = np.sqrt(variances), np.sqrt(variances @ axes**2)
+    of_values = np.minimum(np.finfo(stored_as).eps * (np.abs(mean) + column_spreads), column_spreads)  # (d,)
+    of_svd = 8 * np.finfo(float).eps * np.sqrt(max(n, len(mean))) * spreads[0]
+    real = np.flatnonzero(spreads > np.abs(axes) @ of_values + of_svd)
+    return int(real[-1]) + 1 if len(real) else 0
 
 
 def _fix_signs(axes: Matrix) -> Matrix:
