@@ -5,6 +5,7 @@ need the `lab` extra and are loaded only when asked for.
 """
 
 from unsupervised import datasets
+from unsupervised.anomaly import AnomalyDetector
 from unsupervised.cluster.exact_1d import kmeans_1d
 from unsupervised.cluster.kcenter import KCenter
 from unsupervised.cluster.kmeans import KMeans, KMedians
@@ -18,6 +19,7 @@ from unsupervised.metrics import adjusted_rand_score, centroid_index
 
 __all__ = [
     "PCA",
+    "AnomalyDetector",
     "CollapseWarning",
     "ConvergenceWarning",
     "Gaussian",

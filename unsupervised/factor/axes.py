@@ -28,7 +28,7 @@ def by_svd(X: Points) -> Spectrum:
     """Return the principal axes: the rows of V^T, where X - mean = U S V^T."""
     mean, centered = center(X)
     if len(X) > X.shape[1]:
-        centered = np.linalg.qr(centered, mode="r")  # only d rows, with the same S and V
+        centered = np.asarray(np.linalg.qr(centered, mode="r"))  # only d rows, with the same S and V
     _, singular_values, axes = np.linalg.svd(centered, full_matrices=False)
     return Spectrum(mean, singular_values**2, axes)
 
