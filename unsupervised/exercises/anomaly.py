@@ -125,13 +125,22 @@ def _most_accurate(got: Any, scores: Vector, anomalous: Flags) -> bool:
     return same(((scores < got) == anomalous).mean(), max(accuracies))
 
 
+def _skipped_a_gap(got: Any, scores: Vector, anomalous: Flags) -> bool:
+    best = best_f1_threshold(scores, anomalous)
+    return np.ndim(got) == 0 and 1e-9 < np.abs(scores - best).min() < 0.01
+
+
 BEST_F1_THRESHOLD = Exercise(
     "best_f1_threshold",
     best_f1_threshold,
     [
-        (np.array([-4.0, -20, -9, -2, -7, -12, -3, -5, -1.5, -1]), _flags(".x..x..x..")),
-        (np.array([-30.0, -9, -8, -7.999, -7.998, -7.997, -3, -2, -1]), _flags("x..xx....")),
+        (np.array([-4.0, -20, -9, -2, -7, -12, -3, -5]), _flags(".xx.xx..")),
+        (
+            np.array([-30.0, -12, -11, -10, -9, -8, -7, -2, -1]),
+            _flags("x...x.x.."),
+        ),  # accuracy would disagree
         (np.array([-6.0, -6, -8, -6, -1, -6, -6]), _flags("x.x....")),  # equal scores stand or fall together
+        (np.array([-300.0, -8.002, -8.001, -8, -1]), _flags("xx...")),
         (np.array([-3.0, -2, -1]), _flags("x.x")),  # here it is best to flag everything
     ],
     [
@@ -141,11 +150,19 @@ BEST_F1_THRESHOLD = Exercise(
         ),
         Mistake(
             "An alarm needs a score strictly below the threshold, so the row that sits right on yours is missed.",
-            sign=lambda got, s, y: np.ndim(got) == 0 and _best_f1(s <= got, s, y),
+            sign=lambda got, s, y: np.ndim(got) == 0 and got in s and _best_f1(s <= got, s, y),
         ),
         Mistake(
             "That threshold has the best accuracy, but not the best F1.",
-            sign=lambda got, s, y: np.ndim(got) == 0 and _most_accurate(got, s, y),
+            sign=lambda got, s, y: len(s) > 5 and np.ndim(got) == 0 and _most_accurate(got, s, y),
+        ),
+        Mistake(
+            "The best threshold here lies between two close scores. Take your candidates from the scores themselves.",
+            sign=_skipped_a_gap,
+        ),
+        Mistake(
+            "Here it is best to flag every row. Try a threshold above them all as well.",
+            sign=lambda got, s, y: np.ndim(got) == 0 and best_f1_threshold(s, y) > s.max() >= got,
         ),
     ],
     "That is what AnomalyDetector's tune does.",
@@ -164,7 +181,7 @@ def _fit(x: Vector) -> tuple[float, float]:
 TRIMMED_ROUND = Exercise(
     "trimmed_round",
     trimmed_round,
-    [(np.array([9.0, 40, 4, -20, 7, 12, 3]), 16.0, 4), (np.array([30.0, 1, 5, 2, 33, 4]), 3.5, 4)],
+    [(np.array([9.0, 40, 4, -20, 7, 12, 3]), 25.0, 4), (np.array([30.0, 1, 5, 2, 33, 4]), 3.5, 4)],
     [
         Mistake(
             "You kept the h smallest values. Nearness to the mean has no sign: take abs, or square.",

@@ -212,6 +212,10 @@ WHITENED_SCORES = Exercise(
             sign=lambda got, X: _scaled_by(got, X, (len(X) - 1) ** -0.5),
         ),
         Mistake(
+            "You divided by the spreads of the original columns. Each score has a spread of its own.",
+            sign=lambda got, X: any(_scaled_by(got, X, _spreads(X) / X.std(axis=0, ddof=k)) for k in (0, 1)),
+        ),
+        Mistake(
             "That is standardising, which leaves the columns correlated. Turn to the principal axes first.",
             sign=lambda got, X: same(standardize(got), standardize(X)),
         ),

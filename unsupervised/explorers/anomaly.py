@@ -1,6 +1,7 @@
 """The explorers of lesson 09."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -35,7 +36,8 @@ class DragSuspect(Explorer):
             "mixture": AnomalyDetector(n_components, random_state=0).fit(self.X),
         }
         self.usual = {name: model.score_samples(self.X) for name, model in self.detectors.items()}
-        self.suspect = self.home = self.X[self.usual["mixture"].argmax()]
+        flagged = self.X[self.usual["independent"] <= self.detectors["independent"].threshold_]
+        self.suspect = self.home = flagged[self.detectors["mixture"].score_samples(flagged).argmax()]
         super().__init__()
 
     def stage(self, figure: Figure) -> None:
@@ -97,7 +99,9 @@ class AlarmThreshold(Explorer):
     def stage(self, figure: Figure) -> None:
         self.ax, self.chart = figure.subplots(1, 2, width_ratios=[3, 2])
         plots.free_plane(self.ax, np.vstack([self.X, self.labelled]), self.columns)
-        plots.ellipses(self.ax, self.density.mean_, self.density.covariance_, range(1, 9), "#DDDDDD", lw=0.8)
+        plots.ellipses(
+            self.ax, self.density.mean_, self.density.covariance_, range(1, 9), "#DDDDDD", lw=0.8, zorder=0
+        )
         _two_kinds(self.ax, self.labelled[~self.y], self.labelled[self.y])
         _legend(
             self.ax, [Line2D([], [], marker="o", ms=9, mfc="none", color=plots.INK, ls="", label="alarm")]
@@ -123,7 +127,7 @@ class AlarmThreshold(Explorer):
 class TaintedTraining(Explorer):
     """Slip rows of `anomalies` in among the ordinary rows X, and fit a Gaussian with and without trimming."""
 
-    size = (6.6, 4.2)
+    size = (7.4, 4.2)
 
     def __init__(self, X: ArrayLike, anomalies: ArrayLike, columns: Sequence[str] | None = None) -> None:
         self.X, self.columns = check_data(X, columns)
@@ -143,9 +147,14 @@ class TaintedTraining(Explorer):
         self.ax = figure.subplots()
         plots.free_plane(self.ax, self.rows, self.columns)
         self._outline(self.clean, plots.GREY, "--")
+        hollow: dict[str, Any] = {"marker": "^", "ms": 4.5, "mew": 0.6, "mfc": "none", "color": ANOMALY}
+        plots.mark(self.ax, self.anomalies, **hollow)
+        waiting = Line2D([], [], ls="", label="not added", **hollow)
         ignored = Line2D([], [], marker="x", ms=7, color=plots.INK, ls="", label="trimmed")
         fitted = Line2D([], [], color=plots.INK, label="this fit")
-        _legend(self.ax, [ignored, fitted, Line2D([], [], color=plots.GREY, ls="--", label="clean fit")])
+        _legend(
+            self.ax, [waiting, ignored, fitted, Line2D([], [], color=plots.GREY, ls="--", label="clean fit")]
+        )
 
     def compute(self) -> None:
         self.training = self.rows[: len(self.X) + self.added.value]
@@ -159,7 +168,7 @@ class TaintedTraining(Explorer):
         caught, false = (_outside(self.density, rows) for rows in (self.anomalies, self.X))
         return (
             f"Anomalies are {self.added.value / len(self.training):.0%} of the training rows. Outside the black "
-            f"contour, at Mahalanobis distance 3, lie {caught} of all {len(self.anomalies)} anomalies (drawn or "
+            f"contour, at Mahalanobis distance 3, lie {caught} of all {len(self.anomalies)} anomalies (added or "
             f"not) and {false} of the {len(self.X)} ordinary rows."
         )
 

@@ -37,7 +37,7 @@ class TurnProjection(Explorer):
     def stage(self, figure: Figure) -> None:
         self.ax, self.bars = figure.subplots(1, 2, width_ratios=[2, 1])
         self.drag_axes, self.reach = [self.ax], np.linalg.norm(self.centered, axis=1).max()
-        plots.plane(self.ax, self.mean + 0.85 * self.reach * np.array([[-1, -1], [1, 1]]), self.columns)
+        plots.plane(self.ax, self.mean + 0.95 * self.reach * np.array([[-1, -1], [1, 1]]), self.columns)
         score_board(self.bars, ["kept", "lost"], 100, "share of the scatter (%)")
 
     def handles(self) -> Points:
@@ -108,7 +108,7 @@ class RebuildDigits(Explorer):
         plots.mark(self.axes["d"], self.curve[[q]], marker="o", ms=7, color=plots.INK)
         if 0 < q <= len(axes):
             plots.paste(self.axes["c"], _signed(axes[q - 1]))
-        kept = f"{self.curve[q, 1]:.1f}% of the variance is kept."
+        kept = f"That keeps {self.curve[q, 1]:.1f}% of the variance."
         verdict = "Every picture is rebuilt exactly." if q >= len(axes) else kept
         return f"{count(q, 'number')} for each picture, in place of {self.X.shape[1]}. {verdict}"
 
