@@ -181,7 +181,7 @@ def _fit(x: Vector) -> tuple[float, float]:
 TRIMMED_ROUND = Exercise(
     "trimmed_round",
     trimmed_round,
-    [(np.array([9.0, 40, 4, -20, 7, 12, 3]), 25.0, 4), (np.array([30.0, 1, 5, 2, 33, 4]), 3.5, 4)],
+    [(np.array([9.0, 40, 4, -50, 7, 12, 3]), 14.0, 4), (np.array([30.0, 1, 5, 2, 33, 4]), 3.5, 4)],
     [
         Mistake(
             "You kept the h smallest values. Nearness to the mean has no sign: take abs, or square.",
