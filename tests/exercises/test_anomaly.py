@@ -2,6 +2,7 @@ import numpy as np
 from scipy.stats import norm
 
 from tests.exercises.diagnoses import assert_diagnoses
+from unsupervised.exercises import check
 
 
 def test_independent_scores():
@@ -15,6 +16,9 @@ def test_independent_scores():
             "down the rows": lambda A, B: norm(A.mean(0), A.std(0)).logpdf(B).sum(0),
             "standard deviation": lambda A, B: norm(A.mean(0), A.std(0) ** 0.5).logpdf(B).sum(1),
             "n - 1": lambda A, B: norm(A.mean(0), A.std(0, ddof=1)).logpdf(B).sum(1),
+            "sign is reversed": lambda A, B: -norm(A.mean(0), A.std(0)).logpdf(B).sum(1),
+            "a half": lambda A, B: 2 * norm(A.mean(0), A.std(0)).logpdf(B).sum(1),
+            "whole table": lambda A, B: norm(A.mean(), A.std()).logpdf(B).sum(1),
             "same amount": lambda A, B: -((B - A.mean(0)) ** 2 / A.var(0)).sum(1) / 2,
         },
     )
@@ -29,8 +33,11 @@ def test_precision_and_recall():
             "agree": lambda a, y: ((a == y).mean(), a[y].mean()),
             "all rows": lambda a, y: (sum(a & y) / len(a), sum(a & y) / len(y)),
             "no alarms": lambda a, y: (y[a].mean(), a[y].mean()),
+            "one boolean": lambda a, y: (sum(a and y) / sum(a), sum(a and y) / sum(y)),
         },
     )
+    plain = check("precision_and_recall", lambda a, y: (y[a].tolist().count(True) / len(y[a]), a[y].mean()))
+    assert "no alarms" in plain.message
 
 
 def test_best_f1_threshold():
@@ -45,6 +52,7 @@ def test_best_f1_threshold():
         right=[lambda s, y: best(s + 1e-6, s, y), lambda s, y: best([*s, np.inf], s, y)],
         wrong={
             "F1 itself": lambda s, y: max(f1(s <= t, y) for t in s),
+            "position": lambda s, y: np.argmax([f1(s < t, y) for t in s]),
             "strictly below": lambda s, y: max(s, key=lambda t: f1(s <= t, y)),
             "best accuracy": lambda s, y: max(np.sort(s) + 1e-6, key=lambda t: np.mean((s < t) == y)),
             "above them all": lambda s, y: best(s, s, y),
@@ -65,6 +73,9 @@ def test_trimmed_round():
         right=[lambda *a: fit(nearest(*a))],
         wrong={
             "smallest values": lambda x, m, h: fit(x[np.argsort(x - m)[:h]]),
+            "h - 1": lambda *a: (nearest(*a).mean(), nearest(*a).var(ddof=1)),
+            "the distances": lambda x, m, h: fit(abs(nearest(x, m, h) - m)),
+            "the positions": lambda x, m, h: fit(np.argsort(abs(x - m))[:h]),
             "furthest": lambda x, m, h: fit(nearest(x, m, len(x))[::-1][:h]),
             "all of x": lambda x, m, h: fit(nearest(x, x.mean(), h)),
             "old mean": lambda x, m, h: (nearest(x, m, h).mean(), np.mean((nearest(x, m, h) - m) ** 2)),

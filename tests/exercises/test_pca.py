@@ -32,6 +32,9 @@ def test_kept_and_lost():
             "swapped": lambda X, u: split(centered(X), u)[::-1],
             "took a mean": lambda X, u: split(centered(X), u) / len(X),
             "lengths": lengths,
+            "roots": lambda X, u: split(centered(X), u) ** 0.5,
+            "not with X": lambda X, u: (sum((t := centered(X) @ u) ** 2), ((X - t[:, None] * u) ** 2).sum()),
+            "dot product": lambda X, u: (((centered(X) * u) ** 2).sum(), 1),
             "cancel": lambda X, u: (sum(centered(X) @ u) ** 2, 1),
         },
     )
@@ -47,6 +50,7 @@ def test_top_axes():
             "least variance": lambda X, q: eigenvectors(X).T[:q],
             "in reverse": lambda X, q: eigenvectors(X).T[-q:],
             "mixed up": lambda X, q: eigenvectors(X)[:, ::-1][:q],
+            "part of U": lambda X, q: np.linalg.svd(centered(X)).U[:, :q].T,
             "standardised": lambda X, q: vt(centered(X) / X.std(0))[:q],
         },
     )
@@ -97,6 +101,9 @@ def test_whitened_scores():
             "their roots": lambda X: scores(X) / scores(X).var(0),
             "length 1": lambda X: scores(X) / np.linalg.svd(centered(X)).S,
             "standardising": lambda X: centered(X) / X.std(0),
+            "whole table": lambda X: scores(X) / scores(X).std(),
+            "in reverse": lambda X: (scores(X) / scores(X).std(0))[:, ::-1],
+            "transpose": lambda X: (T := centered(X) @ vt(centered(X))) / T.std(0),
             "original columns": lambda X: scores(X) / X.std(0),
             "from the origin": lambda X: X @ vt(X).T / (X @ vt(X).T).std(0),
         },

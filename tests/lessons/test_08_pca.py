@@ -35,7 +35,13 @@ class TestLesson(LessonChecks):
 
     def test_what_the_rebuilt_digits_show(self, lesson):
         explorer = lesson.explorers["RebuildDigits"]
-        for q, words in {13: "80.3%", 21: "90.3%", 60: "That keeps", 61: "exactly"}.items():
+        for q, words in {
+            13: "80.3%",
+            21: "90.3%",
+            50: "not quite all",
+            60: "not quite all",
+            61: "exactly",
+        }.items():
             explorer.q.value = q
             assert words in look(explorer)[1]
         press(explorer, "Reset")
@@ -44,6 +50,8 @@ class TestLesson(LessonChecks):
         at_the_sides = weights[:, :, [0, 7]].sum(axis=(1, 2))
         assert at_the_sides[:5].max() < 0.01 and at_the_sides[48:].mean() > 0.8
         assert (lesson.real > lesson.shuffled).sum() == 9 and lesson.says("nine components")
+        shuffles = (np.random.default_rng(seed).permuted(lesson.X, axis=0) for seed in range(6))
+        assert {(lesson.real > PCA().fit(rows).explained_variance_).sum() for rows in shuffles} == {9, 10, 11}
 
     def test_whitened_length_is_mahalanobis_distance(self, lesson):
         gaussian = Gaussian().fit(lesson.pair)
@@ -52,7 +60,7 @@ class TestLesson(LessonChecks):
 
     def test_ten_components_cluster_well_and_whitening_them_all_does_not(self, lesson):
         pixels = adjusted_rand_score(lesson.digits.labels, lesson.kmeans.labels_)
-        assert lesson.agreement[10, False] > pixels - 0.04
+        assert min(lesson.agreement[q, whiten] for q in (10, 20) for whiten in (False, True)) > pixels - 0.04
         assert max(lesson.agreement[2, False], lesson.agreement[61, True]) < pixels - 0.2
 
     def test_the_stripes_differ_along_the_second_axis_alone(self, lesson):

@@ -33,6 +33,9 @@ class TestLesson(LessonChecks):
         assert alarms(explorer.home) == [True, False, False] and lesson.says("already disagree")
         assert alarms([2, 85]) == [False, True, True] and lesson.says("(2, 85)")
         assert alarms([3, 68]) == [False, False, True] and lesson.says("(3, 68)")
+        assert not any(alarms([3.5, 71])) and lesson.says("strangest eighth")
+        independent, full, mixture = map(int, re.findall(r"(\d+)%", explorer.draw()))
+        assert independent == full == 100 and mixture < 100 / 8
         assert explorer.X.mean(axis=0) == pytest.approx([3.5, 71], rel=0.005)
         near = [(np.abs(explorer.X - place) < [0.3, 4]).all(axis=1).sum() for place in ([3.5, 71], [4.4, 80])]
         assert 5 * near[0] < near[1]
@@ -60,6 +63,20 @@ class TestLesson(LessonChecks):
         ]
         ours = AnomalyDetector().fit(lesson.train).predict(lesson.test) == -1
         assert (lesson.peers[0]["alarms"] == ours).all()
+
+    def test_new_rows_mend_the_threshold_of_the_mixture(self, lesson):
+        assert lesson.results["mixture"][0] > lesson.results["full covariance"][0] - 0.03
+        (_, before), (caught, false), (tuned_caught, tuned_false) = lesson.marks
+        assert max(false, tuned_false) < before / 2 and lesson.says("more than half of the false alarms")
+        assert tuned_caught < caught - 5 and false - tuned_false <= 3 and lesson.says("for little gain")
+
+    def test_trimming_needs_a_threshold_to_match(self, lesson):
+        rows = lesson.explorers["TaintedTraining"].rows
+        for share, caught in [(0.05, 12), (0.2, 39)]:
+            assert (
+                AnomalyDetector(trim=0.2, contamination=share).fit_predict(rows)[200:] < 0
+            ).sum() == caught
+        assert lesson.says("only 12 of the 50") and lesson.says("as well, and it catches 39")
 
     def test_masking_by_hand_and_the_local_optimum(self, lesson):
         x = np.array([1, 2, 3, 4, 5, 30, 32])

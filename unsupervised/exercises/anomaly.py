@@ -60,6 +60,18 @@ INDEPENDENT_SCORES = Exercise(
             lambda train, new: _terms(new, train.mean(axis=0), train.var(axis=0, ddof=1)).sum(axis=1),
         ),
         Mistake(
+            "The sign is reversed. The stranger a row, the lower its log density.",
+            lambda train, new: -independent_scores(train, new),
+        ),
+        Mistake(
+            "Every score is twice too large. The formula begins with a half.",
+            lambda train, new: 2 * independent_scores(train, new),
+        ),
+        Mistake(
+            "You took one mean and one variance for the whole table. Each column has its own: use axis=0.",
+            lambda train, new: _terms(new, train.mean(), train.var()).sum(axis=1),
+        ),
+        Mistake(
             "Every score is off by the same amount. Check the term with log(2 pi sigma^2), one for each column.",
             sign=lambda got, train, new: same(np.diff(got), np.diff(independent_scores(train, new))),
         ),
@@ -76,6 +88,8 @@ def precision_and_recall(alarms: Flags, anomalous: Flags) -> tuple[float, float]
 def _flags(pattern: str) -> Flags:
     return np.array([mark == "x" for mark in pattern])
 
+
+NO_ALARMS = "With no alarms there is nothing to divide by. None was false, so return a precision of 1."
 
 PRECISION_AND_RECALL = Exercise(
     "precision_and_recall",
@@ -98,9 +112,11 @@ PRECISION_AND_RECALL = Exercise(
             "You divided by the number of all rows. len counts the False entries too: use sum.",
             lambda a, y: ((a & y).mean(), (a & y).mean()),
         ),
+        Mistake(NO_ALARMS, sign=lambda got, a, y: not a.any() and got[1] == 0),
+        Mistake(NO_ALARMS, lambda a, y: 1 / int(a.sum())),
         Mistake(
-            "With no alarms there is nothing to divide by. None was false, so return a precision of 1.",
-            sign=lambda got, a, y: not a.any() and got[1] == 0,
+            "Python's and, not and if take one boolean, not a whole array. Use &, ~ and .any().",
+            lambda a, y: a and y,
         ),
     ],
     "Two numbers, for the two ways of being wrong.",
@@ -147,6 +163,10 @@ BEST_F1_THRESHOLD = Exercise(
         Mistake(
             "That is the best F1 itself. Return the threshold that gives it.",
             lambda s, y: precision_recall(s, y).f1.max(),
+        ),
+        Mistake(
+            "That is a position in the list of candidates. Return the threshold at that position.",
+            sign=lambda got, s, y: isinstance(got, int | np.integer) and 0 <= got <= len(s),
         ),
         Mistake(
             "An alarm needs a score strictly below the threshold, so the row that sits right on yours is missed.",
@@ -198,6 +218,18 @@ TRIMMED_ROUND = Exercise(
         Mistake(
             "Your variance is about the old mean. Take it about the new one.",
             lambda x, mean, h: (trimmed_round(x, mean, h)[0], np.sort((x - mean) ** 2)[:h].mean()),
+        ),
+        Mistake(
+            "Close: your variance divides by h - 1. The likeliest one divides by h.",
+            lambda x, mean, h: np.multiply(trimmed_round(x, mean, h), [1, h / (h - 1)]),
+        ),
+        Mistake(
+            "You fitted the distances. Use them only to choose which values of x to keep.",
+            lambda x, mean, h: _fit(np.sort(np.abs(x - mean))[:h]),
+        ),
+        Mistake(
+            "You fitted the positions that argsort gave you. Look them up in x first.",
+            lambda x, mean, h: _fit(np.argsort(np.abs(x - mean))[:h].astype(float)),
         ),
         Mistake(
             "The second number is the standard deviation. Return the variance.",

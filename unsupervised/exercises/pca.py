@@ -57,6 +57,18 @@ KEPT_AND_LOST = Exercise(
             "You added the scores before squaring, and they cancel. Square each one first.",
             sign=lambda got, X, u: same(got[0], 0),
         ),
+        Mistake(
+            "Those are the roots of the two sums. np.linalg.norm gives a length: square it.",
+            lambda X, u: np.sqrt(kept_and_lost(X, u)),
+        ),
+        Mistake(
+            "Kept is right. But the shadows are centred, so compare them with the centred points, not with X.",
+            lambda X, u: (kept_and_lost(X, u)[0], ((X - np.outer(_centered(X) @ u, u)) ** 2).sum()),
+        ),
+        Mistake(
+            "A score is a dot product, C @ u. With * you multiply entry by entry, and never add.",
+            sign=lambda got, X, u: same(got[0], ((_centered(X) * u) ** 2).sum()),
+        ),
     ],
     "Try any direction: the two always add up to the same total.",
 )
@@ -83,6 +95,11 @@ def _same_entries(got: Any, X: Points, q: int) -> bool:
     )
 
 
+def _part_of_u(got: Any, X: Points, q: int) -> bool:
+    sizes = np.abs(np.linalg.svd(_centered(X), full_matrices=False)[0])
+    return any(same(np.abs(got), part) for part in (sizes[:q], sizes[:, :q], sizes[:, :q].T))
+
+
 TOP_AXES = Exercise(
     "top_axes",
     top_axes,
@@ -105,6 +122,10 @@ TOP_AXES = Exercise(
         Mistake(
             "You standardised the columns, which changes the axes. Here, only centre them.",
             sign=lambda got, X, q: _same_lines(got, top_axes(standardize(X), q)),
+        ),
+        Mistake(
+            "That is part of U, which holds the scores, rescaled. The axes are the rows of Vt.",
+            sign=_part_of_u,
         ),
     ],
     "You have written PCA.",
@@ -197,7 +218,7 @@ def _spreads(X: Points) -> Vector:
 WHITENED_SCORES = Exercise(
     "whitened_scores",
     whitened_scores,
-    [(FLAT,), (DEEP,)],
+    [(DEEP[:, :3],), (DEEP,), (FLAT,)],  # in two dimensions, Vt can be its own transpose
     [
         Mistake(
             "Those are the plain scores. Divide each column by its standard deviation.",
@@ -218,6 +239,18 @@ WHITENED_SCORES = Exercise(
         Mistake(
             "That is standardising, which leaves the columns correlated. Turn to the principal axes first.",
             sign=lambda got, X: same(standardize(got), standardize(X)),
+        ),
+        Mistake(
+            "You divided by one spread for the whole table. Each score has its own: use axis=0.",
+            sign=lambda got, X: _scaled_by(got, X, _spreads(X) / PCA().fit_transform(X).std()),
+        ),
+        Mistake(
+            "The right scores, in reverse. Put the axis of most variance first.",
+            sign=lambda got, X: _scaled_by(np.fliplr(got) / np.std(got, axis=0, ddof=1)[::-1], X, 1),
+        ),
+        Mistake(
+            "The axes are the rows of Vt, so the scores are C @ Vt.T. You left out the transpose.",
+            sign=lambda got, X: same(standardize(got), standardize(X @ _right_vectors(_centered(X)))),
         ),
         Mistake(
             UNCENTRED, sign=lambda got, X: np.shape(got) == X.shape and not same(np.sum(got, 0), 0 * X[0])

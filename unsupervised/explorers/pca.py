@@ -92,7 +92,7 @@ class RebuildDigits(Explorer):
 
     def stage(self, figure: Figure) -> None:
         self.axes = figure.subplot_mosaic("aa;bb;cd", height_ratios=[1, 1, 1.9], width_ratios=[1, 3])
-        titles = {"a": "original", "b": "rebuilt", "c": "newest axis (red +, blue −)"}
+        titles = {"a": "original", "b": "rebuilt", "c": "newest axis\n(red +, blue −)"}
         for name, title in titles.items():
             width = 1 if name == "c" else len(self.scores)
             self.axes[name].set(xlim=(0, width), ylim=(0, 1), aspect="equal", title=title)
@@ -108,7 +108,10 @@ class RebuildDigits(Explorer):
         plots.mark(self.axes["d"], self.curve[[q]], marker="o", ms=7, color=plots.INK)
         if 0 < q <= len(axes):
             plots.paste(self.axes["c"], _signed(axes[q - 1]))
-        kept = f"That keeps {self.curve[q, 1]:.1f}% of the variance."
+        share = self.curve[q, 1]
+        kept = f"That keeps {share:.1f}% of the variance."
+        if share > 99.9:  # rounded to 100%, it would pass for an exact copy
+            kept = "That keeps over 99.9% of the variance, but not quite all."
         verdict = "Every picture is rebuilt exactly." if q >= len(axes) else kept
         return f"{count(q, 'number')} for each picture, in place of {self.X.shape[1]}. {verdict}"
 
