@@ -19,27 +19,7 @@ from unsupervised.density.mixture import GaussianMixture
 from unsupervised.density.single import Gaussian
 from unsupervised.metrics import adjusted_rand_score, centroid_index, silhouette_samples, silhouette_score
 from unsupervised.selection import choose_k
+from unsupervised.anomaly import AnomalyDetector
+from unsupervised.factor.pca import PCA
 
-__all__ = [
-    "AgglomerativeClustering",
-    "BisectingKMeans",
-    "CollapseWarning",
-    "ConvergenceWarning",
-    "Gaussian",
-    "GaussianMixture",
-    "KCenter",
-    "KMeans",
-    "KMedians",
-    "NotFittedError",
-    "adjusted_rand_score",
-    "centroid_index",
-    "choose_k",
-    "cut_tree",
-    "datasets",
-    "kmeans_1d",
-    "linkage",
-    "seed_centers",
-    "silhouette_samples",
-    "silhouette_score",
-    "standardize",
-]
+__all__ = ['AgglomerativeClustering', 'AnomalyDetector', 'BisectingKMeans', 'CollapseWarning', 'ConvergenceWarning', 'Gaussian', 'GaussianMixture', 'KCenter', 'KMeans', 'KMedians', 'NotFittedError', 'PCA', 'adjusted_rand_score', 'centroid_index', 'choose_k', 'cut_tree', 'datasets', 'kmeans_1d', 'linkage', 'seed_centers', 'silhouette_samples', 'silhouette_score', 'standardize',]

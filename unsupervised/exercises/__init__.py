@@ -4,14 +4,12 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import choosing, hierarchy, initialization, kmeans, likelihood, mixtures, start
+from unsupervised.exercises import anomaly, choosing, hierarchy, initialization, kmeans, likelihood, mixtures, pca, start
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
-    exercise.name: exercise
-    for lesson in (choosing, hierarchy, initialization, kmeans, likelihood, mixtures, start)
-    for exercise in lesson.EXERCISES
+ exercise.name: exercise for lesson in (anomaly, choosing, hierarchy, initialization, kmeans, likelihood, mixtures, pca, start) for exercise in lesson.EXERCISES
 }
 
 

@@ -9,26 +9,7 @@ from unsupervised.explorers.mixtures import BoundPlayer, EMPlayer, VanishingVari
 from unsupervised.explorers.photo import PhotoPalette
 from unsupervised.explorers.prototypes import PrototypeClassifier
 from unsupervised.explorers.start import OneCenter
+from unsupervised.explorers.anomaly import AlarmThreshold, DragSuspect, TaintedTraining
+from unsupervised.explorers.pca import RebuildDigits, TurnProjection
 
-__all__ = [
-    "BeatLloyd",
-    "BoundPlayer",
-    "CostHistograms",
-    "CriteriaBoard",
-    "CutTheTree",
-    "DragOutlier",
-    "EMPlayer",
-    "FourLinkages",
-    "GaussianByHand",
-    "LloydPlayer",
-    "MergePlayer",
-    "OneCenter",
-    "PhotoPalette",
-    "PrototypeClassifier",
-    "SeedingPlayer",
-    "ShapeCovariance",
-    "ShrinkComponent",
-    "SilhouetteProbe",
-    "SwapPlayer",
-    "VanishingVariance",
-]
+__all__ = ['AlarmThreshold', 'BeatLloyd', 'BoundPlayer', 'CostHistograms', 'CriteriaBoard', 'CutTheTree', 'DragOutlier', 'DragSuspect', 'EMPlayer', 'FourLinkages', 'GaussianByHand', 'LloydPlayer', 'MergePlayer', 'OneCenter', 'PhotoPalette', 'PrototypeClassifier', 'RebuildDigits', 'SeedingPlayer', 'ShapeCovariance', 'ShrinkComponent', 'SilhouetteProbe', 'SwapPlayer', 'TaintedTraining', 'TurnProjection', 'VanishingVariance',]

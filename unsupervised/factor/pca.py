@@ -1,0 +1,130 @@
+"""Principal component analysis: the few directions that keep most of the variance, and so lose least."""
+
+import warnings
+from dataclasses import KW_ONLY, dataclass
+from numbers import Real
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unsupervised.core import validation as check
+from unsupervised.core.arrays import Matrix, Points, Vector, blocks
+from unsupervised.core.estimator import Estimator, NotFittedError
+from unsupervised.factor.axes import Spectrum, Wanted, count_axes, principal_axes
+
+
+@dataclass(eq=False)
+class PCA(Estimator):
+    """The perpendicular axes along which the data vary most. Exact, and free of randomness.
+
+    n_components: how many axes to keep. A number between 0 and 1 keeps the fewest that hold that share of
+        the variance. None keeps every direction in which the data vary: as many as their rank.
+    whiten: whether `transform` also rescales each score to variance 1.
+
+    `fit` sets `mean_`, `components_` (one axis a row, its largest entry positive), `explained_variance_`
+    (dividing by n - 1), `explained_variance_ratio_`, `singular_values_` and `n_components_`.
+    Asking for more components than the rank gives a warning, or an error if they are to be whitened.
+    """
+
+    n_components: int | float | None = None
+    _: KW_ONLY
+    whiten: bool = False
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Find the axes. `y` is ignored."""
+        points = check.check_points(X)
+        n, d = points.shape
+        wanted = self._wanted(n, d)
+        mean, squares, axes = spectrum = principal_axes(points, wanted)
+        rank = _rank(spectrum, n, np.float32 if np.asarray(X).dtype == np.float32 else np.float64)
+        k = self._keep(wanted, squares, rank)
+        kept = np.where(np.arange(k) < rank, squares[:k], 0)
+
+        self.mean_, self.n_components_, self.components_ = mean, k, _fix_signs(axes[:k])
+        self.explained_variance_ = kept / (n - 1)
+        self.explained_variance_ratio_ = kept / squares.sum()
+        self.singular_values_ = np.sqrt(kept)
+        self._units = np.sqrt(self.explained_variance_) if self.whiten else np.ones(k)
+        self._remember_columns(X, d)
+        return self
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """Return the scores, which are each point's coordinates along the axes: (n, n_components_)."""
+        return self._scores(self._check_like_fit(X))
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Matrix:
+        """Find the axes, and return the scores of the same points."""
+        return self.fit(X).transform(X)
+
+    def inverse_transform(self, X: ArrayLike) -> Points:
+        """Return the points that have the scores X: the mean, plus so much of each axis."""
+        if not hasattr(self, "components_"):
+            raise NotFittedError("This PCA is not fitted yet. Call fit(X) first.")
+        scores = check.check_points(X)
+        if scores.shape[1] != self.n_components_:
+            raise ValueError(
+                f"X has {scores.shape[1]} columns, but this PCA has {self.n_components_} components. "
+                "Pass scores, as transform returns them."
+            )
+        return self.mean_ + (scores * self._units) @ self.components_
+
+    def _scores(self, X: Points) -> Matrix:
+        scores, axes = np.empty((len(X), self.n_components_)), self.components_.T / self._units
+        for rows in blocks(len(X), min(X.shape[1], 256)):
+            np.matmul(
+                X[rows] - self.mean_, axes, out=scores[rows]
+            )  # subtract first, or an offset eats digits
+        return scores
+
+    def _wanted(self, n: int, d: int) -> Wanted:
+        if not isinstance(self.whiten, bool | np.bool_):
+            raise ValueError(f"whiten must be True or False, but it is {self.whiten!r}.")
+        if n == 1:
+            raise ValueError("X has only 1 sample, so it has no variance. PCA needs at least 2 rows.")
+        if self.n_components is None:
+            return None
+        if isinstance(self.n_components, Real) and 0 < float(self.n_components) < 1:
+            return float(self.n_components)
+        k = check.check_count(self.n_components, "n_components (unless None, or a share between 0 and 1)")
+        if k > min(n, d):
+            raise ValueError(
+                f"n_components={k} is more than the rank that X can have, with n_samples={n} and "
+                f"n_features={d}. Use n_components={min(n - 1, d)} or fewer."
+            )
+        return k
+
+    def _keep(self, wanted: Wanted, squares: Vector, rank: int) -> int:
+        if rank == 0:
+            raise ValueError("The rows of X are identical, up to rounding: there is no variance to explain.")
+        if not isinstance(wanted, int):
+            return min(rank, count_axes(wanted, squares))
+        if wanted > rank:
+            problem = (
+                f"n_components={wanted}, but the centred data have rank {rank}: there are too few rows, or "
+                "some columns are constant, negligible beside the others, or combinations of them. "
+                "The other components have no variance"
+            )
+            advice = f"Use n_components={rank} or fewer."
+            if self.whiten:
+                raise ValueError(f"{problem}, and cannot be whitened. {advice}")
+            warnings.warn(f"{problem}, and their directions are arbitrary. {advice}", stacklevel=3)
+        return wanted
+
+
+def _rank(spectrum: Spectrum, n: int, stored_as: type[np.float32 | np.float64]) -> int:
+    """Count the axes up to the last whose spread is more than rounding could have made."""
+    mean, squares, axes = spectrum
+    variances = squares[: len(axes)] / n
+    spreads, column_spreads = np.sqrt(variances), np.sqrt(variances @ axes**2)
+    of_values = np.minimum(np.finfo(stored_as).eps * (np.abs(mean) + column_spreads), column_spreads)  # (d,)
+    of_svd = 8 * np.finfo(float).eps * np.sqrt(max(n, len(mean))) * spreads[0]
+    real = np.flatnonzero(spreads > np.abs(axes) @ of_values + of_svd)
+    return int(real[-1]) + 1 if len(real) else 0
+
+
+def _fix_signs(axes: Matrix) -> Matrix:
+    """Make each axis's largest entry positive. Of entries that tie but for rounding, the first counts."""
+    sizes = np.abs(axes)
+    largest = (sizes >= (1 - 1e-6) * sizes.max(axis=1, keepdims=True)).argmax(axis=1)
+    return axes * np.sign(axes[np.arange(len(axes)), largest])[:, None]
