@@ -11,6 +11,7 @@ from unsupervised.cluster.kmeans import KMeans, KMedians
 from unsupervised.cluster.seeding import seed_centers
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
+from unsupervised.factor.completion import MatrixCompletion
 from unsupervised.factor.pca import PCA
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 
@@ -19,6 +20,7 @@ __all__ = [
     "KCenter",
     "KMeans",
     "KMedians",
+    "MatrixCompletion",
     "NotFittedError",
     "adjusted_rand_score",
     "centroid_index",

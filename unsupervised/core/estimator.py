@@ -1,5 +1,6 @@
 """The little that an estimator needs in order to behave as scikit-learn's do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
@@ -46,7 +47,7 @@ class Estimator:
         if names := column_names(X):
             self.feature_names_in_ = np.array(names, dtype=object)
 
-    def _check_like_fit(self, X: ArrayLike) -> Points:
+    def _check_like_fit(self, X: ArrayLike, check: Callable[[ArrayLike], Points] = check_points) -> Points:
         """Return new data as points, if they have the columns that `fit` saw."""
         model = type(self).__name__
         if not hasattr(self, "n_features_in_"):
@@ -57,7 +58,7 @@ class Estimator:
                 f"X has the columns {names}, but {model} was fitted on {fitted}. "
                 "Pass the same columns in the same order."
             )
-        points = check_points(X)
+        points = check(X)
         if points.shape[1] != self.n_features_in_:
             raise ValueError(
                 f"X has {points.shape[1]} features, but {model} is expecting {self.n_features_in_} features "

@@ -24,11 +24,22 @@ def check_points(X: ArrayLike, name: str = "X") -> Points:
             f"first at {name}[{row}, {column}]. Distances to such rows are undefined. "
             f"Drop them with {name}[np.isfinite({name}).all(axis=1)], or fill the gaps first."
         )
-    if size > LARGEST or 0 < size < SMALLEST:
+    _check_size(size, name)
+    return points
+
+
+def check_incomplete(X: ArrayLike, name: str = "X") -> Points:
+    """Like `check_points`, but cells may be missing: NaN, None, pandas' NA and masked cells become NaN."""
+    if hasattr(X, "isna") and hasattr(X, "astype") and np.asarray(X).dtype == object:
+        X = X.astype(object).mask(X.isna(), np.nan)  # pandas' NA refuses to become a float
+    points = _as_table(X, name)
+    size = max(np.fmax.reduce(points, None, initial=0), -np.fmin.reduce(points, None, initial=0))  # skips NaN
+    if np.isinf(size):
+        row, column = np.argwhere(np.isinf(points))[0]
         raise ValueError(
-            f"The largest value in {name} is of size {size:.3g}, outside the range {SMALLEST} to {LARGEST} "
-            f"in which squared distances can be computed. Change the units: divide {name} by {size:.3g}."
+            f"{name} has an infinite value, first at {name}[{row}, {column}]. Mark a missing cell with NaN."
         )
+    _check_size(size, name)
     return points
 
 
@@ -123,6 +134,14 @@ def check_seed(random_state: Seed) -> np.random.Generator:
 def column_names(X: object) -> list[str] | None:
     """Return the column names of a DataFrame, and None for a plain array."""
     return [str(name) for name in X.columns] if hasattr(X, "columns") else None
+
+
+def _check_size(size: float, name: str) -> None:
+    if size > LARGEST or 0 < size < SMALLEST:
+        raise ValueError(
+            f"The largest value in {name} is of size {size:.3g}, outside the range {SMALLEST} to {LARGEST} "
+            f"in which squared distances can be computed. Change the units: divide {name} by {size:.3g}."
+        )
 
 
 def _as_table(X: Any, name: str) -> Points:

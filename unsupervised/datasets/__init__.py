@@ -1,5 +1,6 @@
 """Data for the lessons: real sets that ship with the package, and generators of made-up ones."""
 
+from unsupervised.datasets.films import Films, make_ratings
 from unsupervised.datasets.generated import (
     Sample,
     make_blobs,
@@ -20,6 +21,7 @@ from unsupervised.datasets.real import (
 
 __all__ = [
     "Dataset",
+    "Films",
     "Sample",
     "credits",
     "load_digits",
@@ -29,6 +31,7 @@ __all__ = [
     "load_usarrests",
     "make_blobs",
     "make_grid",
+    "make_ratings",
     "make_rings",
     "make_stripes",
     "make_unequal",

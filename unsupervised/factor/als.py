@@ -1,0 +1,101 @@
+"""Alternating least squares: fit table[i, j] = a[i] + b[j] + U[i] @ V[j] to the observed cells.
+
+cost = sum of squared errors + alpha (|U|^2 + |V|^2) + alpha (|a|^2 + |b|^2) / 4
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from unsupervised.core.arrays import Matrix, Vector, blocks
+from unsupervised.core.progress import progress
+from unsupervised.factor.cells import Cells
+
+BIAS_FEATURE = 2.0  # a bias is the weight of this constant, times it: so it pays a quarter of the penalty
+LEAST_ALPHA = 1e-9  # keeps every regression solvable, even that of a row with one cell
+
+
+class Side(NamedTuple):
+    """What is known about each row of a table, or about each column."""
+
+    factors: Matrix  # (n, k)
+    biases: Vector  # (n,)
+
+    def size(self) -> float:
+        """Return the sum of squares that the penalty charges for."""
+        return float((self.factors**2).sum() + (self.biases**2).sum() / BIAS_FEATURE**2)
+
+
+class Step(NamedTuple):
+    """The model after a round, and its cost."""
+
+    rows: Side
+    columns: Side
+    cost: float
+
+
+def alternate(cells: Cells, columns: Side, alpha: float) -> Iterator[Step]:
+    """Yield the best rows for these columns, then the state after each round. The cost never rises."""
+    while True:
+        rows, error = best_side(cells, columns, alpha)
+        yield Step(rows, columns, error + alpha * (rows.size() + columns.size()))
+        columns, _ = best_side(cells.T, rows, alpha)
+        columns = Side(balanced(rows.factors, columns.factors), columns.biases)
+
+
+def best_side(cells: Cells, other: Side, alpha: float) -> tuple[Side, float]:
+    """Return the best factors and bias of each row while the columns stand still, and the squared error."""
+    features = np.column_stack([other.factors, np.full(len(other.biases), BIAS_FEATURE)])
+    weights, error = cells.regress(features, other.biases, alpha)
+    return Side(weights[:, :-1], BIAS_FEATURE * weights[:, -1]), error
+
+
+def balanced(U: Matrix, V: Matrix) -> Matrix:
+    """Return the V of the pair with the same product U V' and the least penalty.
+
+    If the product's SVD is P S Q', that is Q sqrt(S). The loop would creep there by itself, but slowly.
+    """
+    values, axes = np.linalg.eigh(U.T @ U)
+    short = V @ (axes * np.sqrt(values.clip(0)))  # (d, k), with the product's own Q and S
+    squares, turn = np.linalg.eigh(short.T @ short)
+    squares = squares.clip(1e-16 * squares.max(initial=1e-200))
+    return (short @ (turn / squares**0.25))[:, ::-1]
+
+
+def random_start(n_columns: int, k: int, rng: np.random.Generator) -> Side:
+    """Return random columns. Zeros would not do: the best rows for them are zeros too."""
+    return Side(rng.normal(0, 0.3, (n_columns, k)), np.zeros(n_columns))
+
+
+def squared_error(cells: Cells, step: Step) -> float:
+    """Return the sum of the model's squared errors on these cells."""
+    (U, a), (V, b), total = step.rows, step.columns, 0.0
+    for block in blocks(len(cells.values), U.shape[1] + 1):
+        i, j = cells.rows[block], cells.columns[block]
+        total += ((cells.values[block] - a[i] - b[j] - np.vecdot(U[i], V[j])) ** 2).sum()
+    return float(total)
+
+
+def choose_alpha(cells: Cells, columns: Side, rng: np.random.Generator) -> tuple[float, Side]:
+    """Return the penalty that best predicts a hidden tenth of the cells, and the columns that it led to.
+
+    The penalty starts high and is halved until the error has twice failed to fall. Each fit starts from the
+    last, so that three rounds are enough, and strong patterns are in place before weak ones are let in.
+    """
+    hidden = rng.permutation(len(cells.values)) % 10 == 0
+    seen, unseen = cells.only(~hidden), cells.only(hidden)
+    alpha = 2 * np.sqrt(len(cells.values) / min(cells.shape))  # about what pure noise could overcome
+    best, least, failures = (float(alpha), columns), np.inf, 0
+    for alpha in progress(alpha / 2.0 ** np.arange(np.log2(alpha / LEAST_ALPHA)), "Penalties"):
+        # A factor that a higher penalty has pressed to zero would stay there without a nudge.
+        nudge = rng.normal(0, 0.3 * np.sqrt(alpha / cells.shape[1]), columns.factors.shape)
+        steps = alternate(seen, Side(columns.factors + nudge, columns.biases), alpha)
+        step = [next(steps) for _ in range(4)][-1]
+        columns, error = step.columns, squared_error(unseen, step)
+        failures += 1
+        if error < least:
+            best, least, failures = (float(alpha), columns), error, 0
+        if failures == 2:
+            break
+    return best

@@ -1,0 +1,170 @@
+"""Fill the holes in a table, on the belief that a few patterns explain it."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
+from itertools import islice
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from unsupervised.core import validation as check
+from unsupervised.core.arrays import Matrix, Rows, Seed, Vector
+from unsupervised.core.estimator import Estimator
+from unsupervised.core.progress import progress
+from unsupervised.factor import als
+from unsupervised.factor.cells import Cells
+
+
+class Completion(NamedTuple):
+    """The model after one round, in the data's units. `cost` is that of the table divided by its spread."""
+
+    mean: float
+    row_biases: Vector  # (n,)
+    column_biases: Vector  # (d,)
+    row_factors: Matrix  # (n, k)
+    components: Matrix  # (k, d)
+    cost: float
+
+    def table(self) -> Matrix:
+        """Return the estimate of every cell."""
+        table = self.row_factors @ self.components
+        table += self.row_biases[:, None]
+        table += self.column_biases
+        table += self.mean
+        return table
+
+
+class _Problem(NamedTuple):
+    """Cells of mean 0 and spread 1, the way back to the data's units, and the penalty."""
+
+    cells: Cells
+    mean: float
+    spread: float
+    alpha: float
+
+
+@dataclass(eq=False)
+class MatrixCompletion(Estimator):
+    """X[i, j] = mean + row bias[i] + column bias[j] + row factors[i] @ components[:, j], where X is not NaN.
+
+    n_components: the rank of the last term. With 0, only the biases are fitted.
+    alpha: the penalty on the squares of the factors (biases pay a quarter). It applies to X divided by the
+        standard deviation of its cells, so it has no unit. "auto" chooses it on a hidden tenth of the cells.
+    max_iter, tol: the fit ends after `max_iter` rounds, or when one lowers the cost by less than the share `tol`.
+
+    `fit` sets `mean_`, `row_biases_`, `column_biases_`, `row_factors_`, `components_`, `alpha_`, `cost_`,
+    `n_iter_` and `converged_`. The columns are taken to share one unit, as ratings and pixels do.
+    """
+
+    n_components: int = 10
+    _: KW_ONLY
+    alpha: float | str = "auto"
+    max_iter: int = 200
+    tol: float = 1e-3
+    random_state: Seed = None
+
+    def fit(self, X: ArrayLike, y: object = None) -> Self:
+        """Learn from the cells of X that are not NaN. `y` is ignored."""
+        problem, start = self._prepare(X)
+        kept = deque(enumerate(self._steps(problem, start)), maxlen=2)
+        (_, before), (self.n_iter_, last) = kept
+        self.converged_, self.alpha_ = self._settled(before, last), problem.alpha
+        self._columns, self._spread = last.columns, problem.spread
+        model = _in_units(last, problem.mean, problem.spread)
+        self.mean_, self.row_biases_, self.column_biases_ = model[:3]
+        self.row_factors_, self.components_, self.cost_ = model[3:]
+        self._remember_columns(X, problem.cells.shape[1])
+        return self
+
+    def trace(self, X: ArrayLike) -> list[Completion]:
+        """Return the start, then the model after each round. Fits nothing.
+
+        With alpha="auto" the start is already nearly finished. To watch the loop at work, give a number.
+        """
+        problem, start = self._prepare(X)
+        return [_in_units(step, problem.mean, problem.spread) for step in self._steps(problem, start)]
+
+    def estimate(self, X: ArrayLike) -> Matrix:
+        """Return the model's value for every cell of X, observed or not.
+
+        The rows may be new. Each is folded in: one ridge regression on the fitted columns, which do not move.
+        """
+        cells = Cells.of(self._check_like_fit(X, check.check_incomplete), self.mean_, self._spread)
+        rows, _ = als.best_side(cells, self._columns, self.alpha_)
+        return _in_units(als.Step(rows, self._columns, np.nan), self.mean_, self._spread).table()
+
+    def transform(self, X: ArrayLike) -> Matrix:
+        """Return a copy of X with its NaN cells filled in. The rows may be new."""
+        filled, known = self.estimate(X), check.check_incomplete(X)
+        np.copyto(filled, known, where=~np.isnan(known))
+        return filled
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Matrix:
+        """Fit, and return a copy of X with its NaN cells filled in."""
+        return self.fit(X).transform(X)
+
+    def recommend(self, ratings: ArrayLike, n: int = 5) -> Rows:
+        """Return the numbers of the n missing columns of one row with the highest estimates, best first.
+
+        The row may be new. If fewer than n of its cells are missing, all of those are returned.
+        """
+        if np.ndim(ratings) != 1:
+            raise ValueError(
+                f"ratings must be one row, with NaN where there is no rating, but its shape is "
+                f"{np.shape(ratings)}. Pick one: X[0]."
+            )
+        row: Any = ratings.to_frame().T if hasattr(ratings, "to_frame") else np.ma.asarray(ratings)[None]
+        scores, unrated = self.estimate(row)[0], np.flatnonzero(np.isnan(check.check_incomplete(row)))
+        return unrated[np.argsort(-scores[unrated], kind="stable")[: check.check_count(n, "n")]]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+    def _prepare(self, X: ArrayLike) -> tuple[_Problem, als.Side]:
+        k, rng = check.check_count(self.n_components, "n_components", 0), check.check_seed(self.random_state)
+        check.check_count(self.max_iter, "max_iter")
+        check.check_amount(self.tol, "tol")
+        raw = Cells.of(check.check_incomplete(X))
+        (n, d), values = raw.shape, raw.values
+        if not len(values):
+            raise ValueError(
+                "Every cell of X is missing, so there is nothing to learn from. Give some values."
+            )
+        if k > min(n, d):
+            raise ValueError(
+                f"n_components={k} is more than the rank of any table with n_samples={n} rows and "
+                f"n_features={d} columns. Use n_components={min(n, d)} or fewer."
+            )
+        mean = float(values[0] + (values - values[0]).mean())  # exact for a constant table
+        spread = float(np.sqrt(((values - mean) ** 2).mean())) or 1.0
+        cells = Cells(raw.rows, raw.columns, (values - mean) / spread, raw.shape)
+        start = als.random_start(d, k, rng)
+        if isinstance(self.alpha, str) and self.alpha == "auto":
+            alpha, start = als.choose_alpha(cells, start, rng)
+        else:
+            alpha = max(check.check_amount(self.alpha, 'alpha (unless "auto")'), als.LEAST_ALPHA)
+            if alpha > check.LARGEST:
+                raise ValueError(f"alpha is {alpha:g}, which is too large. Try a number from 0.1 to 100.")
+        return _Problem(cells, mean, spread, alpha), start
+
+    def _steps(self, problem: _Problem, start: als.Side) -> Iterator[als.Step]:
+        before = None
+        for step in progress(
+            islice(als.alternate(problem.cells, start, problem.alpha), self.max_iter + 1), "Rounds"
+        ):
+            yield step
+            if before is not None and self._settled(before, step):
+                return
+            before = step
+
+    def _settled(self, before: als.Step, after: als.Step) -> bool:
+        return before.cost - after.cost <= self.tol * before.cost
+
+
+def _in_units(step: als.Step, mean: float, spread: float) -> Completion:
+    (U, a), (V, b), root = step.rows, step.columns, np.sqrt(spread)
+    return Completion(mean, spread * a, spread * b, root * U, root * V.T, step.cost)
