@@ -9,6 +9,7 @@ from unsupervised.datasets.generated import (
     make_stripes,
     make_unequal,
 )
+from unsupervised.datasets.ratings import Ratings, read_ratings
 from unsupervised.datasets.real import (
     Dataset,
     credits,
@@ -22,6 +23,7 @@ from unsupervised.datasets.real import (
 __all__ = [
     "Dataset",
     "Films",
+    "Ratings",
     "Sample",
     "credits",
     "load_digits",
@@ -35,4 +37,5 @@ __all__ = [
     "make_rings",
     "make_stripes",
     "make_unequal",
+    "read_ratings",
 ]

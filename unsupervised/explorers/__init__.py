@@ -1,5 +1,6 @@
 """Live pictures for the lessons. Each takes your own data as its first argument."""
 
+from unsupervised.explorers.completion import RankAndShare, RateFilms, RepairPhoto
 from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer, SwapPlayer
 from unsupervised.explorers.kmeans import BeatLloyd, DragOutlier, LloydPlayer
 from unsupervised.explorers.photo import PhotoPalette
@@ -12,6 +13,9 @@ __all__ = [
     "LloydPlayer",
     "OneCenter",
     "PhotoPalette",
+    "RankAndShare",
+    "RateFilms",
+    "RepairPhoto",
     "SeedingPlayer",
     "SwapPlayer",
 ]

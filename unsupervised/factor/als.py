@@ -3,7 +3,9 @@
 cost = sum of squared errors + alpha (|U|^2 + |V|^2) + alpha (|a|^2 + |b|^2) / 4
 """
 
+import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -80,22 +82,23 @@ def squared_error(cells: Cells, step: Step) -> float:
 def choose_alpha(cells: Cells, columns: Side, rng: np.random.Generator) -> tuple[float, Side]:
     """Return the penalty that best predicts a hidden tenth of the cells, and the columns that it led to.
 
-    The penalty starts high and is halved until the error has twice failed to fall. Each fit starts from the
-    last, so that three rounds are enough, and strong patterns are in place before weak ones are let in.
+    The penalty starts high and is halved until the error stops falling. Each fit starts from the last, so
+    that two rounds are enough, and strong patterns are in place before weak ones are let in.
     """
     hidden = rng.permutation(len(cells.values)) % 10 == 0
     seen, unseen = cells.only(~hidden), cells.only(hidden)
-    alpha = 2 * np.sqrt(len(cells.values) / min(cells.shape))  # about what pure noise could overcome
-    best, least, failures = (float(alpha), columns), np.inf, 0
-    for alpha in progress(alpha / 2.0 ** np.arange(np.log2(alpha / LEAST_ALPHA)), "Penalties"):
+    first = 2 * math.sqrt(len(cells.values) / min(cells.shape))  # about what pure noise could overcome
+    patience = 1 if len(unseen.values) >= 5000 else 3  # on few cells, a rise may be mere chance
+    best, least, failures = (first, columns), np.inf, 0
+    for alpha in progress(first / 2 ** np.arange(math.log2(first / LEAST_ALPHA)), "Penalties"):
         # A factor that a higher penalty has pressed to zero would stay there without a nudge.
         nudge = rng.normal(0, 0.3 * np.sqrt(alpha / cells.shape[1]), columns.factors.shape)
         steps = alternate(seen, Side(columns.factors + nudge, columns.biases), alpha)
-        step = [next(steps) for _ in range(4)][-1]
+        *_, step = islice(steps, 3)
         columns, error = step.columns, squared_error(unseen, step)
         failures += 1
         if error < least:
             best, least, failures = (float(alpha), columns), error, 0
-        if failures == 2:
+        if failures == patience:
             break
     return best

@@ -43,16 +43,12 @@ class Cells:
         features, offsets = np.vstack([features, np.zeros(k)]), np.append(offsets, 0)  # for the padding
         weights, error = np.zeros((self.shape[0], k)), 0.0
         for rows, columns, values in self._batches:
-            width = columns.shape[1]
-            for block in blocks(len(rows), width * k):
+            for block in blocks(len(rows), columns.shape[1] * k):
                 F = features.take(columns[block], axis=0)  # (rows, width, k)
                 y = (values[block] - offsets.take(columns[block]))[:, :, None]
-                if width < k:  # the same w from a smaller system: F'(FF' + alpha I)^-1 y
-                    w = F.mT @ np.linalg.solve(F @ F.mT + alpha * np.eye(width), y)
-                else:
-                    w = np.linalg.solve(F.mT @ F + alpha * np.eye(k), F.mT @ y)
+                w, errors = _ridge(F, y, alpha)
                 weights[rows[block]] = w[:, :, 0]
-                error += float(((y - F @ w) ** 2).sum())
+                error += float(np.vdot(errors, errors))
         return weights, error
 
     @cached_property
@@ -68,6 +64,17 @@ class Cells:
             cells = np.where(place < counts[rows, None], starts[rows, None] + place, -1)  # -1: the padding
             batches.append((rows, columns[cells], values[cells]))
         return batches
+
+
+def _ridge(F: Matrix, y: Matrix, alpha: float) -> tuple[Matrix, Matrix]:
+    """Return the weights and the errors of a stack of ridge regressions."""
+    _, width, k = F.shape
+    if width >= k:
+        w = np.linalg.solve(F.mT @ F + alpha * np.eye(k), F.mT @ y)
+        return w, y - F @ w
+    # With fewer cells than weights, the same w comes from a smaller system: F'(FF' + alpha I)^-1 y.
+    z = np.linalg.solve(F @ F.mT + alpha * np.eye(width), y)
+    return F.mT @ z, alpha * z
 
 
 def _similar(counts: Rows) -> Iterator[Rows]:
