@@ -43,7 +43,7 @@ def alternate(cells: Cells, columns: Side, alpha: float) -> Iterator[Step]:
         rows, error = best_side(cells, columns, alpha)
         yield Step(rows, columns, error + alpha * (rows.size() + columns.size()))
         columns, _ = best_side(cells.T, rows, alpha)
-        columns = Side(balanced(rows.factors, columns.factors), columns.biases)
+        columns = tidied(rows, columns)
 
 
 def best_side(cells: Cells, other: Side, alpha: float) -> tuple[Side, float]:
@@ -53,10 +53,30 @@ def best_side(cells: Cells, other: Side, alpha: float) -> tuple[Side, float]:
     return Side(weights[:, :-1], BIAS_FEATURE * weights[:, -1]), error
 
 
+def tidied(rows: Side, columns: Side) -> Side:
+    """Return the columns of a model with the same estimates and a lower penalty.
+
+    The loop would creep there by itself, but slowly, and until then an empty row's estimate would be off.
+    """
+    rows, columns = centered(rows, columns)
+    columns, rows = centered(columns, rows)
+    shift = (rows.biases.sum() - columns.biases.sum()) / (len(rows.biases) + len(columns.biases))
+    return Side(
+        balanced(rows.factors, columns.factors), columns.biases + shift
+    )  # the rows would lose `shift`
+
+
+def centered(rows: Side, columns: Side) -> tuple[Side, Side]:
+    """Move what the rows' factors share into the columns' biases: U - c and b + V c, for the cheapest c."""
+    (U, a), (V, b), share = rows, columns, BIAS_FEATURE**-2
+    c = np.linalg.solve(len(U) * np.eye(U.shape[1]) + share * (V.T @ V), np.ones(len(U)) @ U - share * b @ V)
+    return Side(U - c, a), Side(V, b + V @ c)
+
+
 def balanced(U: Matrix, V: Matrix) -> Matrix:
     """Return the V of the pair with the same product U V' and the least penalty.
 
-    If the product's SVD is P S Q', that is Q sqrt(S). The loop would creep there by itself, but slowly.
+    If the product's SVD is P S Q', that is Q sqrt(S).
     """
     values, axes = np.linalg.eigh(U.T @ U)
     short = V @ (axes * np.sqrt(values.clip(0)))  # (d, k), with the product's own Q and S

@@ -70,7 +70,7 @@ def _ridge(F: Matrix, y: Matrix, alpha: float) -> tuple[Matrix, Matrix]:
     """Return the weights and the errors of a stack of ridge regressions."""
     _, width, k = F.shape
     if width >= k:
-        w = np.linalg.solve(F.mT @ F + alpha * np.eye(k), F.mT @ y)
+        w = np.asarray(np.linalg.solve(F.mT @ F + alpha * np.eye(k), F.mT @ y), float)
         return w, y - F @ w
     # With fewer cells than weights, the same w comes from a smaller system: F'(FF' + alpha I)^-1 y.
     z = np.linalg.solve(F @ F.mT + alpha * np.eye(width), y)

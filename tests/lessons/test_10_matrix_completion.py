@@ -1,0 +1,91 @@
+"""The numbers and observations in the prose of lesson 10. nbval checks the printed ones."""
+
+import numpy as np
+import pytest
+
+from tests.explorers.driving import look, press
+from tests.lessons.lesson import LessonChecks
+
+
+class TestLesson(LessonChecks):
+    name = "10_matrix_completion"
+
+    def test_the_cases_worked_by_hand(self, lesson):
+        assert lesson.films.mixes[lesson.titles.index("Two Hearts, One Spacesuit")].tolist() == [
+            0.6,
+            0.4,
+            0,
+            0,
+            0,
+        ]
+        assert (~lesson.holes).sum() == pytest.approx(8000, rel=0.02)
+        X, V = np.array([[2, 4], [1, np.nan]]), np.ones((2, 1))
+        U = lesson.best_rows(X, V, 0)
+        V2 = lesson.best_rows(X.T, U, 0)
+        U2 = lesson.best_rows(X, V2, 0)
+        assert np.r_[U, V2, U2].ravel().round(2).tolist() == [3, 1, 0.7, 1.33, 2.97, 1.43]
+        tables = [U @ V.T, U @ V2.T, U2 @ V2.T]
+        assert [round(np.nansum((X - T) ** 2), 3) for T in tables] == [2, 0.1, 0.008]
+        assert [round(T[1, 1], 2) for T in tables] == [1, 1.33, 1.9]
+        lifted = [3 + lesson.best_rows(np.full((1, m), 2), np.ones((m, 1)), 4).item() for m in (1, 100)]
+        assert np.round(lifted, 1).tolist() == [3.4, 4.9]
+
+    def test_the_truth_itself_misses_by_almost_half_a_star(self, lesson):
+        rest = lesson.films.full - lesson.films.tastes @ lesson.films.mixes.T
+        rest -= rest.mean(axis=0)
+        assert 0.45 < (rest - rest.mean(axis=1, keepdims=True)).std() < 0.5
+
+    def test_overfitting_and_its_cure(self, lesson):
+        explorer = lesson.explorers["RankAndShare"]
+        assert (explorer.share.value, explorer.penalty.value) == (40, "none")
+        seen, hidden, _ = zip(*explorer.trials[40, "none"], strict=True)
+        assert (np.diff(seen) < 0).all() and explorer.ranks[np.argmin(hidden)] == 4
+        explorer.rank.value = 12
+        assert "off the chart" in look(explorer)[1]
+        press(explorer, "Reset")
+        assert explorer.trials[20, "none"][4].hidden > 5
+        order = np.random.default_rng(0).permutation(20_000)
+        assert np.bincount(order[:4000] // 50).min() <= 5 and lesson.says("five or fewer")
+        assert [trial.hidden for trial in explorer.trials[20, "auto"][4:]] == pytest.approx(
+            [0.71] * 4, abs=0.04
+        )
+
+    def test_rating_films(self, lesson):
+        explorer, pure = lesson.explorers["RateFilms"], lesson.films.mixes == 1
+
+        def lifts(genre):
+            chosen = pure[:, lesson.films.genres.index(genre)] & np.isnan(explorer.ratings)
+            return (explorer.filled - explorer.stranger)[chosen]
+
+        assert lifts("horror").min() > 0.25 and lifts("space").min() > 1
+        romance = lesson.titles.index("Letters to Ottoline")
+        explorer.move(romance, [explorer.LEFT[0], romance])
+        assert explorer.ratings[romance] == 1
+        assert (
+            lifts("horror") == pytest.approx(-0.2, abs=0.2)
+            and lifts("romance").max() < -1
+            and lifts("space").min() > 1
+        )
+        for film in (0, romance):
+            explorer.move(film, [0.2, film])  # onto the title
+        assert "After 0 ratings" in explorer.draw()
+        assert explorer.filled == pytest.approx(explorer.model.mean_ + explorer.model.column_biases_)
+        assert set(explorer.best) <= set(np.argsort(-lesson.films.full.mean(axis=0))[:8])
+        press(explorer, "Reset")
+
+    def test_repairing_the_photograph(self, lesson):
+        repaired = lesson.explorers["RepairPhoto"].repaired
+        ranks = lesson.explorers["RepairPhoto"].RANKS
+        half, patch, rows = (
+            {k: repaired[name, k][1] for k in ranks}
+            for name in ("half of the pixels", "a patch", "whole rows")
+        )
+        assert half[10] - half[20] > 2 > 0.5 > half[20] - half[30] and 2 * half[20] < min(patch[20], rows[20])
+        assert np.ptp(list(rows.values())) < 1
+        band = np.asarray(repaired["whole rows", 20][0])[45:68]
+        assert (band == band[0]).all()
+
+    def test_the_peer(self, lesson):
+        assert round(lesson.error_in_holes(lesson.peers[0]["filled"]), 1) == 0.8 and lesson.says(
+            "about 0.8 stars"
+        )
