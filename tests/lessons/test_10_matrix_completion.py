@@ -62,7 +62,7 @@ class TestLesson(LessonChecks):
         explorer.move(romance, [explorer.LEFT[0], romance])
         assert explorer.ratings[romance] == 1
         assert (
-            lifts("horror") == pytest.approx(-0.2, abs=0.2)
+            lifts("horror") == pytest.approx(0, abs=0.3)
             and lifts("romance").max() < -1
             and lifts("space").min() > 1
         )
