@@ -19,7 +19,7 @@ from unsupervised.core.arrays import Matrix, Points, Vector
 from unsupervised.core.validation import check_incomplete, column_names
 from unsupervised.explorers.controls import menu, slider
 from unsupervised.explorers.frame import Explorer
-from unsupervised.explorers.photo import _check_photo
+from unsupervised.explorers.photo import check_photo
 from unsupervised.explorers.wording import count, number
 from unsupervised.factor.completion import MatrixCompletion
 from unsupervised.plots.style import plain
@@ -214,7 +214,7 @@ class RepairPhoto(Explorer):
     ALPHA = 4.0  # "auto" would hide single cells, whose other two colours give them away
 
     def __init__(self, photo: ArrayLike) -> None:
-        image = Image.fromarray(_check_photo(photo))
+        image = Image.fromarray(check_photo(photo))
         image.thumbnail((self.SIDE, self.SIDE))
         self.photo = np.asarray(image)
         height, width, _ = self.photo.shape

@@ -24,7 +24,7 @@ class PhotoPalette(Explorer):
     size = (8.4, 3.7)
 
     def __init__(self, photo: ArrayLike) -> None:
-        image = Image.fromarray(_check_photo(photo))
+        image = Image.fromarray(check_photo(photo))
         image.thumbnail((SIDE, SIDE))
         self.photo = np.asarray(image)
         self.pixels = self.photo.reshape(-1, 3).astype(float)
@@ -65,7 +65,8 @@ class PhotoPalette(Explorer):
         return image, np.bincount(labels, minlength=len(palette)).tolist(), error
 
 
-def _check_photo(photo: ArrayLike) -> NDArray[np.uint8]:
+def check_photo(photo: ArrayLike) -> NDArray[np.uint8]:
+    """Return photo as an array, or explain why it is not (height, width, 3) of uint8."""
     array = np.asarray(photo)
     if array.ndim != 3 or array.shape[2] != 3 or array.dtype != np.uint8 or not array.size:
         raise ValueError(
