@@ -38,6 +38,8 @@ class TestLesson(LessonChecks):
     def test_overfitting_and_its_cure(self, lesson):
         explorer = lesson.explorers["RankAndShare"]
         assert (explorer.share.value, explorer.penalty.value) == (40, "none")
+        assert (lesson.films.mixes.argmax(axis=1) == np.arange(50) // 10).all() and lesson.says("ten of each")
+        assert lesson.says(f"up to {explorer.MOST:,} ratings")
         seen, hidden, _ = zip(*explorer.trials[40, "none"], strict=True)
         assert (np.diff(seen) < 0).all() and explorer.ranks[np.argmin(hidden)] == 4
         explorer.rank.value = 12
@@ -82,6 +84,8 @@ class TestLesson(LessonChecks):
         )
         assert half[10] - half[20] > 2 > 0.5 > half[20] - half[30] and 2 * half[20] < min(patch[20], rows[20])
         assert np.ptp(list(rows.values())) < 1
+        assert [half[20], patch[20], rows[20]] == pytest.approx([20, 65, 59], abs=1)
+        assert all(lesson.says(f"about {error}") for error in (20, 65, 59))
         band = np.asarray(repaired["whole rows", 20][0])[45:68]
         assert (band == band[0]).all()
 

@@ -44,6 +44,14 @@ OBSERVED_RMSE = Exercise(
             "That is the mean absolute error. Square, then average, and take the root last.",
             lambda X, g: np.nanmean(np.abs(X - g)),
         ),
+        Mistake(
+            "You averaged before squaring, so errors cancelled. Square each one first.",
+            lambda X, g: abs(np.nanmean(X - g)),
+        ),
+        Mistake(
+            "You divided after taking the root. Take the mean first, and the root last.",
+            lambda X, g: np.sqrt(np.nansum((X - g) ** 2)) / (~np.isnan(X)).sum(),
+        ),
         Mistake(DROPS_ZERO, lambda X, g: observed_rmse(np.where(X > 0, X, np.nan), g)),
     ],
     "Whatever the guess says in a hole, your score does not move.",
@@ -59,6 +67,12 @@ def _ridge(F: Matrix, y: Vector, penalty: Matrix | float) -> Vector:
     return np.asarray(np.linalg.solve(F.T @ F + penalty, F.T @ y), float)
 
 
+def _entrywise_inverse(ratings: Vector, V: Matrix, alpha: float) -> Vector:
+    F, y = V[~np.isnan(ratings)], ratings[~np.isnan(ratings)]
+    with np.errstate(all="ignore"):
+        return np.asarray((F.T @ F + alpha * np.eye(V.shape[1])) ** -1.0 @ F.T @ y)
+
+
 FILMS = np.array([[1.0, 0], [1, 2], [0, 1], [2, 1]])
 
 FOLD_IN = Exercise(
@@ -70,12 +84,21 @@ FOLD_IN = Exercise(
         (np.full(4, np.nan), FILMS, 3.0),
     ],
     [
-        Mistake(AS_ZERO, lambda r, V, a: fold_in(np.nan_to_num(r), V, a)),
+        Mistake(
+            f"{AS_ZERO} F holds only the rated films' rows of V, in F.T @ F too.",
+            lambda r, V, a: fold_in(np.nan_to_num(r), V, a),
+        ),
         Mistake(SPREADS, sign=_has_nan),
         Mistake("You left out the penalty. Add alpha to the diagonal.", lambda r, V, a: fold_in(r, V, 0)),
         Mistake(
             "You added alpha to every entry of the matrix. It belongs on the diagonal only: use np.eye.",
             lambda r, V, a: _ridge(V[~np.isnan(r)], r[~np.isnan(r)], a),
+        ),
+        Mistake("Multiply the identity matrix by alpha.", lambda r, V, a: fold_in(r, V, 1)),
+        Mistake("** -1 inverts each entry, not the matrix. Use np.linalg.solve.", _entrywise_inverse),
+        Mistake(
+            "The identity must be k by k, like F.T @ F. k is V.shape[1].",
+            lambda r, V, a: _ridge(V[~np.isnan(r)], r[~np.isnan(r)], a * np.eye(len(V))),
         ),
         Mistake("You subtracted the penalty. Add it.", lambda r, V, a: fold_in(r, V, -a)),
         Mistake(DROPS_ZERO, lambda r, V, a: fold_in(np.where(r > 0, r, np.nan), V, a)),
@@ -106,6 +129,22 @@ FILM_BIASES = Exercise(
             "You counted every viewer. Count only those who rated the film.",
             lambda X, a: np.nansum(X - np.nanmean(X), axis=0) / (len(X) + a),
         ),
+        Mistake(
+            "Every bias is 0. Subtract one mean, that of all the known ratings: np.nanmean(X), with no axis.",
+            sign=lambda biases, X, a: np.allclose(biases, 0),
+        ),
+        Mistake(
+            "You subtracted the mean once for each film. Subtract it from every rating, before the sum.",
+            lambda X, a: (np.nansum(X, axis=0) - np.nanmean(X)) / ((~np.isnan(X)).sum(axis=0) + a),
+        ),
+        Mistake(
+            "You counted the ratings of the whole table. Each film has its own count: sum with axis=0.",
+            lambda X, a: np.nansum(X - np.nanmean(X), axis=0) / ((~np.isnan(X)).sum() + a),
+        ),
+        Mistake(
+            "You counted the holes. Count the ratings: ~np.isnan(X).",
+            lambda X, a: np.nansum(X - np.nanmean(X), axis=0) / (np.isnan(X).sum(axis=0) + a),
+        ),
         Mistake("Those are the viewers' biases. Films are columns.", lambda X, a: film_biases(X.T, a)),
         Mistake(DROPS_ZERO, lambda X, a: film_biases(np.where(X > 0, X, np.nan), a)),
     ],
@@ -122,7 +161,7 @@ BEST_UNSEEN = Exercise(
     "best_unseen",
     best_unseen,
     [
-        (np.array([5, np.nan, np.nan, 1, np.nan]), np.array([4.8, 2.5, 4.1, 1.2, 3.3]), 2),
+        (np.array([5, np.nan, np.nan, 1, np.nan]), np.array([4.8, 2.5, 3.3, 1.2, 4.1]), 2),
         (np.array([np.nan, 0, np.nan, 2, np.nan, np.nan]), np.array([-0.5, 0.9, -2, 1.5, 0.4, -1]), 3),
         (np.array([3, np.nan, 4]), np.array([3.1, 2.0, 3.9]), 2),
     ],
@@ -143,6 +182,14 @@ BEST_UNSEEN = Exercise(
         Mistake(
             "Those are the right films, but the best should come first.",
             lambda r, e, n: best_unseen(r, e, n)[::-1],
+        ),
+        Mistake(
+            "You cut the list to n too soon. Drop the rated films first.",
+            lambda r, e, n: [j for j in np.argsort(-e)[:n] if np.isnan(r[j])],
+        ),
+        Mistake(
+            "Those are the first unseen films. Sort them by their estimates.",
+            lambda r, e, n: np.flatnonzero(np.isnan(r))[:n],
         ),
         Mistake(
             "Those are the estimates. Return the films' numbers.", lambda r, e, n: e[best_unseen(r, e, n)]
