@@ -5,6 +5,7 @@ need the `lab` extra and are loaded only when asked for.
 """
 
 from unsupervised import datasets
+from unsupervised.anomaly import AnomalyDetector
 from unsupervised.cluster.agglomerative import AgglomerativeClustering, linkage
 from unsupervised.cluster.divisive import BisectingKMeans
 from unsupervised.cluster.exact_1d import kmeans_1d
@@ -17,9 +18,34 @@ from unsupervised.core.scaling import standardize
 from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
 from unsupervised.density.mixture import GaussianMixture
 from unsupervised.density.single import Gaussian
+from unsupervised.factor.completion import MatrixCompletion
+from unsupervised.factor.pca import PCA
 from unsupervised.metrics import adjusted_rand_score, centroid_index, silhouette_samples, silhouette_score
 from unsupervised.selection import choose_k
-from unsupervised.anomaly import AnomalyDetector
-from unsupervised.factor.pca import PCA
 
-__all__ = ['AgglomerativeClustering', 'AnomalyDetector', 'BisectingKMeans', 'CollapseWarning', 'ConvergenceWarning', 'Gaussian', 'GaussianMixture', 'KCenter', 'KMeans', 'KMedians', 'NotFittedError', 'PCA', 'adjusted_rand_score', 'centroid_index', 'choose_k', 'cut_tree', 'datasets', 'kmeans_1d', 'linkage', 'seed_centers', 'silhouette_samples', 'silhouette_score', 'standardize',]
+__all__ = [
+    "PCA",
+    "AgglomerativeClustering",
+    "AnomalyDetector",
+    "BisectingKMeans",
+    "CollapseWarning",
+    "ConvergenceWarning",
+    "Gaussian",
+    "GaussianMixture",
+    "KCenter",
+    "KMeans",
+    "KMedians",
+    "MatrixCompletion",
+    "NotFittedError",
+    "adjusted_rand_score",
+    "centroid_index",
+    "choose_k",
+    "cut_tree",
+    "datasets",
+    "kmeans_1d",
+    "linkage",
+    "seed_centers",
+    "silhouette_samples",
+    "silhouette_score",
+    "standardize",
+]

@@ -1,6 +1,7 @@
 """Data for the lessons: real sets that ship with the package, and generators of made-up ones."""
 
 from unsupervised.datasets.cancer import load_breast_cancer
+from unsupervised.datasets.films import Films, make_ratings
 from unsupervised.datasets.generated import (
     Sample,
     make_blobs,
@@ -9,6 +10,7 @@ from unsupervised.datasets.generated import (
     make_stripes,
     make_unequal,
 )
+from unsupervised.datasets.ratings import Ratings, read_ratings
 from unsupervised.datasets.real import (
     Dataset,
     credits,
@@ -21,6 +23,8 @@ from unsupervised.datasets.real import (
 
 __all__ = [
     "Dataset",
+    "Films",
+    "Ratings",
     "Sample",
     "credits",
     "load_breast_cancer",
@@ -31,7 +35,9 @@ __all__ = [
     "load_usarrests",
     "make_blobs",
     "make_grid",
+    "make_ratings",
     "make_rings",
     "make_stripes",
     "make_unequal",
+    "read_ratings",
 ]

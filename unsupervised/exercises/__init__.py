@@ -4,12 +4,36 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import anomaly, choosing, hierarchy, initialization, kmeans, likelihood, mixtures, pca, start
+from unsupervised.exercises import (
+    anomaly,
+    choosing,
+    completion,
+    hierarchy,
+    initialization,
+    kmeans,
+    likelihood,
+    mixtures,
+    pca,
+    start,
+)
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
- exercise.name: exercise for lesson in (anomaly, choosing, hierarchy, initialization, kmeans, likelihood, mixtures, pca, start) for exercise in lesson.EXERCISES
+    exercise.name: exercise
+    for lesson in (
+        anomaly,
+        choosing,
+        completion,
+        hierarchy,
+        initialization,
+        kmeans,
+        likelihood,
+        mixtures,
+        pca,
+        start,
+    )
+    for exercise in lesson.EXERCISES
 }
 
 
