@@ -9,6 +9,7 @@ from unsupervised.datasets.generated import (
     make_stripes,
     make_unequal,
 )
+from unsupervised.datasets.patches import cut_patches, join_patches, load_grey_photo
 from unsupervised.datasets.real import (
     Dataset,
     credits,
@@ -18,17 +19,23 @@ from unsupervised.datasets.real import (
     load_photo,
     load_usarrests,
 )
+from unsupervised.datasets.sounds import Sound, load_voices
 
 __all__ = [
     "Dataset",
     "Sample",
+    "Sound",
     "credits",
+    "cut_patches",
+    "join_patches",
     "load_breast_cancer",
     "load_digits",
     "load_faithful",
+    "load_grey_photo",
     "load_penguins",
     "load_photo",
     "load_usarrests",
+    "load_voices",
     "make_blobs",
     "make_grid",
     "make_rings",

@@ -23,6 +23,8 @@ from unsupervised.plots.densities import (
     soft_points,
 )
 from unsupervised.plots.images import paste, photo, swatches, tiles
+from unsupervised.plots.patches import atoms
+from unsupervised.plots.sounds import player, waves
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
 
@@ -30,6 +32,7 @@ __all__ = [
     "GREY",
     "INK",
     "PALETTE",
+    "atoms",
     "cells",
     "centers",
     "chances",
@@ -48,6 +51,7 @@ __all__ = [
     "paste",
     "photo",
     "plane",
+    "player",
     "points",
     "ring",
     "rug",
@@ -57,4 +61,5 @@ __all__ = [
     "swatches",
     "tiles",
     "use_style",
+    "waves",
 ]

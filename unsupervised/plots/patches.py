@@ -1,0 +1,22 @@
+"""Patches of photographs, and the atoms that they are made of."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from unsupervised.core.arrays import Matrix
+from unsupervised.core.validation import check_points
+from unsupervised.plots.images import tiles
+
+
+def atoms(ax: Axes, rows: ArrayLike, per_line: int = 8, title: str = "") -> None:
+    """Show each row as a small square at full contrast: 0 is mid grey, above it light, and below it dark."""
+    tiles(ax, -full_contrast(rows), per_line, title)
+    ax.images[-1].set_clim(-1, 1)
+
+
+def full_contrast(rows: ArrayLike) -> Matrix:
+    """Scale each row so that its largest value is of size 1."""
+    table = check_points(rows, "rows")
+    peaks = np.abs(table).max(axis=1, keepdims=True)
+    return table / np.where(peaks > 0, peaks, 1)
