@@ -13,6 +13,8 @@ from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
 from unsupervised.density.single import Gaussian
+from unsupervised.factor.dictionary import DictionaryLearning
+from unsupervised.factor.ica import FastICA
 from unsupervised.factor.pca import PCA
 from unsupervised.metrics import adjusted_rand_score, centroid_index
 
@@ -20,6 +22,8 @@ __all__ = [
     "PCA",
     "CollapseWarning",
     "ConvergenceWarning",
+    "DictionaryLearning",
+    "FastICA",
     "Gaussian",
     "GaussianMixture",
     "KCenter",
