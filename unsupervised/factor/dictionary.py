@@ -1,6 +1,6 @@
-"""Dictionary learning: find the best codes for the atoms, then the best atoms for the codes, and repeat."""
+"""Dictionary learning: choose a start and a way to code, learn the atoms, and code new rows with them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import islice
 from typing import NamedTuple, Self
@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from unsupervised.core import validation as check
 from unsupervised.core.arrays import Matrix, Points, Seed
-from unsupervised.core.distances import manhattan, squared
+from unsupervised.core.distances import squared
 from unsupervised.core.progress import progress
+from unsupervised.factor.atoms import Coder, learn, learn_with_swaps
 from unsupervised.factor.model import FactorModel
-from unsupervised.factor.sparse_coding import lasso, matching_pursuit, sweep
+from unsupervised.factor.sparse_coding import lasso, matching_pursuit, sweep, unit_rows
 
 MOST_CODES = 10**8  # 800 MB for one table of codes
 
@@ -25,56 +26,6 @@ class Step(NamedTuple):
     cost: float
 
 
-def learn(
-    X: Points, atoms: Matrix, improve: Callable[[Matrix, Matrix], Matrix], alpha: float
-) -> Iterator[Step]:
-    """Yield the start, then the state after each round. `improve(atoms, codes)` returns better codes.
-
-    cost = |X - codes @ atoms|^2 / 2 + alpha |codes|_1, and no line of the loop can raise it.
-    """
-    codes, residuals = np.zeros((len(X), len(atoms))), X
-    while True:
-        yield Step(atoms, float(squared(residuals).sum() / 2 + alpha * manhattan(codes).sum()))
-        codes = improve(atoms, codes)
-        atoms = update_atoms(X, atoms, codes)
-        residuals = X - codes @ atoms
-        atoms = replace_unused(atoms, codes, residuals)
-
-
-def update_atoms(X: Points, atoms: Matrix, codes: Matrix) -> Matrix:
-    """Turn each atom in turn to its best direction, with the codes and the other atoms held still."""
-    together, pulls, atoms = codes.T @ codes, codes.T @ X, atoms.copy()  # (K, K) and (K, d)
-    np.fill_diagonal(together, 0)
-    for k in range(len(atoms)):
-        # What the other atoms leave unexplained, summed over the rows with their use of atom k as weights.
-        direction = pulls[k] - together[k] @ atoms
-        if direction.any():
-            atoms[k] = unit(direction)
-    return atoms
-
-
-def replace_unused(atoms: Matrix, codes: Matrix, residuals: Points) -> Matrix:
-    """Point the atoms that no row uses at the largest residuals. That costs nothing, and may help."""
-    unused = np.flatnonzero(~codes.any(axis=0))
-    if not len(unused):
-        return atoms
-    errors, atoms = squared(residuals), atoms.copy()
-    for k in unused:
-        worst = errors.argmax()
-        if errors[worst] > 0:
-            atoms[k] = unit(residuals[worst])
-            errors = np.minimum(
-                errors, squared(residuals) - (residuals @ atoms[k]) ** 2
-            )  # so the next differs
-    return atoms
-
-
-def unit(vectors: Matrix) -> Matrix:
-    """Return a vector, or each row of a table, scaled to length 1."""
-    vectors = vectors / np.abs(vectors).max(axis=-1, keepdims=True)  # so that the squares cannot overflow
-    return vectors / np.sqrt(squared(vectors))[..., None]
-
-
 @dataclass(eq=False)
 class DictionaryLearning(FactorModel):
     """K atoms such that every row of X is nearly a sum of a few of them. X is not centred.
@@ -84,7 +35,8 @@ class DictionaryLearning(FactorModel):
         (root mean square) length.
     n_nonzero_coefs: if given, there is no price and `alpha` is ignored. Each row gets at most this many
         atoms, by matching pursuit.
-    dict_init: the starting atoms (K, d). By default they are rows of X, drawn at random.
+    dict_init: the starting atoms (K, d). By default they are random rows of X, and swaps are
+        tried once the rounds have settled.
     max_iter, tol: fitting ends after `max_iter` rounds, or when a round saves less than `tol` of the cost.
 
     `fit` sets `components_` (the atoms), `alpha_`, `error_` (each round's cost), `n_iter_` and `converged_`.
@@ -101,18 +53,17 @@ class DictionaryLearning(FactorModel):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn the atoms. `y` is ignored."""
-        points = check.check_points(X)
-        costs = []
+        points, costs = check.check_points(X), []
         for step in self._steps(points):
             costs.append(step.cost)
         self.components_, self.alpha_, self.error_ = step.atoms, self._alpha(points), np.array(costs[1:])
-        self.n_iter_, self.converged_ = len(self.error_), self._settled(*costs[-2:])
+        self.n_iter_, self.converged_ = len(self.error_), len(self.error_) < self.max_iter
         self._n_nonzero = self.n_nonzero_coefs
         self._remember_columns(X, points.shape[1])
         return self
 
     def trace(self, X: ArrayLike) -> list[Step]:
-        """Return the start, where every code is 0, then the state after each round. Fits nothing."""
+        """Return the start, where every code is 0, then each round that was kept. Fits nothing."""
         return list(self._steps(check.check_points(X)))
 
     def transform(self, X: ArrayLike) -> Matrix:
@@ -130,16 +81,13 @@ class DictionaryLearning(FactorModel):
     def _steps(self, X: Points) -> Iterator[Step]:
         if not X.any():
             raise ValueError("Every value in X is 0, so there are no patterns to learn. Check the data.")
-        alpha, max_iter = self._alpha(X), check.check_count(self.max_iter, "max_iter")
-        steps, before = learn(X, self._start(X), self._coder(X, alpha), alpha), np.inf
-        for done, step in enumerate(progress(islice(steps, max_iter + 1), "Rounds")):
-            yield step
-            if done > 1 and self._settled(before, step.cost):  # round 1 may only replace useless atoms
-                return
-            before = step.cost
-
-    def _settled(self, before: float, after: float) -> bool:
-        return before - after <= check.check_amount(self.tol, "tol") * after
+        max_iter, tol = check.check_count(self.max_iter, "max_iter"), check.check_amount(self.tol, "tol")
+        alpha, atoms = self._alpha(X), self._start(X)
+        method = learn_with_swaps if self.dict_init is None else learn
+        states = method(X, atoms, np.zeros((len(X), len(atoms))), self._coder(X, alpha), alpha, tol)
+        yield Step(atoms, float(squared(X).sum() / 2))
+        for state in progress(islice(states, max_iter), "Rounds"):
+            yield Step(state.atoms, state.cost)
 
     def _alpha(self, X: Points) -> float:
         if self.n_nonzero_coefs is not None:
@@ -154,7 +102,7 @@ class DictionaryLearning(FactorModel):
             )
         return alpha
 
-    def _coder(self, X: Points, alpha: float) -> Callable[[Matrix, Matrix], Matrix]:
+    def _coder(self, X: Points, alpha: float) -> Coder:
         if self.n_nonzero_coefs is None:  # the atoms are about to move, so perfect codes would be wasted
             return lambda atoms, codes: sweep(X, atoms, codes, alpha, times=3)
         n_nonzero = check.check_count(self.n_nonzero_coefs, "n_nonzero_coefs")
@@ -176,10 +124,10 @@ class DictionaryLearning(FactorModel):
                 raise ValueError(
                     f"dict_init must have shape {k, d} and no row of zeros. Its shape is {atoms.shape}."
                 )
-            return unit(atoms)
+            return unit_rows(atoms)
         rng, lengths = check.check_seed(self.random_state), np.sqrt(squared(X))
         rows = rng.choice(n, min(k, np.count_nonzero(lengths)), replace=False, p=lengths / lengths.sum())
-        return unit(np.vstack([X[rows], rng.standard_normal((k - len(rows), d))]))
+        return unit_rows(np.vstack([X[rows], rng.standard_normal((k - len(rows), d))]))
 
 
 def _check_size(n: int, k: int) -> None:

@@ -14,6 +14,11 @@ from unsupervised.core.distances import squared
 MOST_SWEEPS = 10_000
 
 
+def unit_rows(atoms: Matrix) -> Matrix:
+    """Return the atoms scaled to length 1."""
+    return atoms / np.sqrt(squared(atoms))[:, None]
+
+
 def soft_threshold(values: Matrix, alpha: float) -> Matrix:
     """Move each value towards 0 by alpha, stopping at 0. This c minimises (value - c)^2 / 2 + alpha |c|."""
     return values - values.clip(-alpha, alpha)
