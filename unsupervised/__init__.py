@@ -13,6 +13,7 @@ from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
 from unsupervised.density.single import Gaussian
+from unsupervised.factor.completion import MatrixCompletion
 from unsupervised.factor.dictionary import DictionaryLearning
 from unsupervised.factor.ica import FastICA
 from unsupervised.factor.pca import PCA
@@ -29,6 +30,7 @@ __all__ = [
     "KCenter",
     "KMeans",
     "KMedians",
+    "MatrixCompletion",
     "NotFittedError",
     "adjusted_rand_score",
     "centroid_index",

@@ -1,6 +1,7 @@
 """Data for the lessons: real sets that ship with the package, and generators of made-up ones."""
 
 from unsupervised.datasets.cancer import load_breast_cancer
+from unsupervised.datasets.films import Films, make_ratings
 from unsupervised.datasets.generated import (
     Sample,
     make_blobs,
@@ -10,6 +11,7 @@ from unsupervised.datasets.generated import (
     make_unequal,
 )
 from unsupervised.datasets.patches import cut_patches, join_patches, load_grey_photo
+from unsupervised.datasets.ratings import Ratings, read_ratings
 from unsupervised.datasets.real import (
     Dataset,
     credits,
@@ -23,6 +25,8 @@ from unsupervised.datasets.sounds import Sound, load_voices
 
 __all__ = [
     "Dataset",
+    "Films",
+    "Ratings",
     "Sample",
     "Sound",
     "credits",
@@ -38,7 +42,9 @@ __all__ = [
     "load_voices",
     "make_blobs",
     "make_grid",
+    "make_ratings",
     "make_rings",
     "make_stripes",
     "make_unequal",
+    "read_ratings",
 ]
