@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import completion, initialization, kmeans, start
+from unsupervised.exercises import completion, initialization, kmeans, opening, start
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for lesson in (start, kmeans, initialization, completion)
+    for lesson in (start, kmeans, opening, initialization, completion)
     for exercise in lesson.EXERCISES
 }
 

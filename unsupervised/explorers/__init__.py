@@ -3,6 +3,7 @@
 from unsupervised.explorers.completion import RankAndShare, RateFilms, RepairPhoto
 from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer, SwapPlayer
 from unsupervised.explorers.kmeans import BeatLloyd, DragOutlier, LloydPlayer
+from unsupervised.explorers.opening import HeldOutFit, LabelSwitch, MixtureMaker
 from unsupervised.explorers.photo import PhotoPalette
 from unsupervised.explorers.start import OneCenter
 
@@ -10,7 +11,10 @@ __all__ = [
     "BeatLloyd",
     "CostHistograms",
     "DragOutlier",
+    "HeldOutFit",
+    "LabelSwitch",
     "LloydPlayer",
+    "MixtureMaker",
     "OneCenter",
     "PhotoPalette",
     "RankAndShare",

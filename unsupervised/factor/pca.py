@@ -72,7 +72,9 @@ class PCA(Estimator):
     def _scores(self, X: Points) -> Matrix:
         scores, axes = np.empty((len(X), self.n_components_)), self.components_.T / self._units
         for rows in blocks(len(X), min(X.shape[1], 256)):
-            np.matmul(X[rows] - self.mean_, axes, out=scores[rows])  # subtract first, or an offset eats digits
+            np.matmul(
+                X[rows] - self.mean_, axes, out=scores[rows]
+            )  # subtract first, or an offset eats digits
         return scores
 
     def _wanted(self, n: int, d: int) -> Wanted:
