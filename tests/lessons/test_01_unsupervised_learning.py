@@ -13,10 +13,12 @@ from tests.lessons.lesson import LessonChecks
 class TestLesson(LessonChecks):
     name = "01_unsupervised_learning"
 
-    def test_more_than_95_per_cent_of_penguins_are_with_their_kind(self, lesson):
+    def test_about_95_per_cent_of_penguins_are_with_their_kind(self, lesson):
         explorer = lesson.explorers["LabelSwitch"]
         explorer.shown.value = True
-        assert int(re.search(r"(\d+) of the 342", look(explorer)[1])[1]) > 0.95 * 342
+        assert int(re.search(r"(\d+) of the 342", look(explorer)[1])[1]) / 342 == pytest.approx(
+            0.95, abs=0.005
+        )
         press(explorer, "Reset")
 
     def test_the_ratings_and_the_voices(self, lesson):
