@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+from scipy.signal import find_peaks
 from scipy.stats import norm
 
 from tests.explorers.driving import look, press
@@ -19,6 +20,13 @@ class TestLesson(LessonChecks):
         assert int(re.search(r"(\d+) of the 342", look(explorer)[1])[1]) / 342 == pytest.approx(
             0.95, abs=0.005
         )
+        assert list(np.unique(explorer.names)) == [
+            "Adelie",
+            "Chinstrap",
+            "Gentoo",
+        ]  # the order of the colours
+        commonest = {np.bincount(explorer.labels[explorer.groups[4] == g]).argmax() for g in range(4)}
+        assert len(commonest) == 3
         press(explorer, "Reset")
 
     def test_the_ratings_and_the_voices(self, lesson):
@@ -35,10 +43,15 @@ class TestLesson(LessonChecks):
         agreement = abs((slopes**2).sum(axis=1)) / (abs(slopes) ** 2).sum(axis=1)  # 1 for a straight edge
         assert np.median(agreement) > 0.6
 
-    def test_the_polynomial_goes_negative(self, lesson):
-        assert (lesson.polynomial(np.array([1.5, 2.9, 5.5])) < 0).all()
+    def test_two_letters_catch_the_gist_of_a_new_patch(self, lesson):
+        assert np.corrcoef(lesson.patch, lesson.letters.sum(axis=0))[0, 1] > 0.85
+        assert np.mean(lesson.amounts == 0) > 0.5 and lesson.amounts[lesson.top].all()
 
-    def test_the_red_area_is_the_mixtures_and_large_samples_match_it(self, lesson):
+    def test_the_polynomial_goes_negative(self, lesson):
+        assert (lesson.polynomial(np.array([1.5, 2.9, 3, 5.5])) < 0).all()
+        assert (lesson.polynomial(lesson.eruptions[abs(lesson.eruptions - 3) < 0.2]) < 0).any()
+
+    def test_the_shaded_area_is_the_mixtures_and_large_samples_match_it(self, lesson):
         explorer = lesson.explorers["MixtureMaker"]
         explorer.n.value = 10_000
         for low, high in [(-2.5, 5), (-7, 0)]:
@@ -53,6 +66,31 @@ class TestLesson(LessonChecks):
         assert area == pytest.approx(50, abs=0.2)
         press(explorer, "Reset")
 
+    def test_two_stacked_bumps_make_one_hump_that_fits_in_the_picture(self, lesson):
+        explorer = lesson.explorers["MixtureMaker"]
+        explorer.move(1, explorer.handles()[0])
+        curve = norm.pdf(explorer.grid[:, None], explorer.means, explorer.deviations) @ explorer.weights
+        assert len(find_peaks(curve)[0]) == 2 and curve.max() < explorer.ax.get_ylim()[1]
+        press(explorer, "Reset")
+
+    def test_the_two_humps_survive_new_seeds(self, lesson):
+        explorer = lesson.explorers["HeldOutFit"]
+        assert 0.3 in explorer.widths
+        for _ in range(5):
+            press(explorer, "New seed")
+            curve = norm.pdf(explorer.grid[:, None], explorer.parts[0], 0.3).mean(axis=1)
+            humps = explorer.grid[find_peaks(curve, prominence=0.05)[0]]
+            assert humps == pytest.approx([2, 4.3], abs=0.35)
+        press(explorer, "Reset")
+
+    def test_guessing_finds_the_humps_and_the_package_does_better(self, lesson):
+        assert np.sort(lesson.best[1:3]) == pytest.approx(np.sort(lesson.means), abs=0.2)
+        fitted = lesson.two_bump_score(
+            lesson.train, lesson.geyser.weights_[0], *lesson.means, *lesson.deviations
+        )
+        assert max(lesson.scores) < fitted == pytest.approx(lesson.geyser.score(lesson.train))
+        assert lesson.geyser.score(lesson.held_out) > lesson.one_bump.score(lesson.held_out)
+
     def test_the_training_score_climbs_while_the_held_out_score_peaks(self, lesson):
         explorer = lesson.explorers["HeldOutFit"]
         train, held_out = explorer.scores
@@ -60,7 +98,10 @@ class TestLesson(LessonChecks):
         assert 0.15 <= explorer.widths[held_out.argmax()] <= 0.25 and lesson.says("about 0.2 minutes")
 
     def test_the_geyser_and_scikit_learn(self, lesson):
-        assert lesson.doubles[0] > 5 * lesson.doubles[1]
+        real, forged = lesson.eruptions < 3, lesson.forgery[:, 0] < 3
+        assert (real.sum(), (real[:-1] & real[1:]).sum()) == (97, 6) and lesson.says("97 eruptions")
+        assert (forged[:-1] & forged[1:]).sum() > 2 * (real[:99] & real[1:100]).sum()
+        assert list(lesson.order) == [1, 0] and lesson.says("B is real")
         assert np.sort(lesson.peers[0]["geyser"].weights_) == pytest.approx(
             np.sort(lesson.geyser.weights_), abs=0.01
         )

@@ -39,6 +39,14 @@ MISSING_RATING = Exercise(
             "That is this viewer's average, whatever the film. Use what the other viewer thought of it.",
             lambda a, b: np.nanmean(b),
         ),
+        Mistake(
+            "You compared averages over different films. Leave the missing film out of both.",
+            lambda a, b: a[np.isnan(b)][0] * np.nanmean(b) / a.mean(),
+        ),
+        Mistake(
+            "The hole is not always the last film. Find it with np.isnan(partial).",
+            lambda a, b: a[-1] * np.nanmean(b / a),
+        ),
         Mistake("You added a difference. Here one row is a multiple of the other.", _shifted),
         Mistake(
             "That is the factor between the two rows. Now apply it to the missing film.",
@@ -98,6 +106,25 @@ BUMP_MIXTURE = Exercise(
             ),
         ),
         Mistake(
+            "Your bumps grow away from their means. The exponent needs its minus sign.",
+            lambda x, w, m, s: (1 / _bells(x, m, s)) @ (w / s) / np.sqrt(2 * np.pi),
+        ),
+        Mistake(
+            "The exponent lacks the 2 in its denominator.",
+            lambda x, w, m, s: bump_mixture(x, w / 2**0.5, m, s / 2**0.5),
+        ),
+        Mistake(
+            "A denominator needs brackets: a / b * c multiplies by c, and a / (b * c) divides by it.",
+            sign=lambda got, x, w, m, s: any(
+                same(got, _bells(x, m, width) @ (w / s) * (2 * np.pi) ** power)
+                for width, power in [(1 / s, -0.5), (s, 0.5), (1 / s, 0.5)]
+            ),
+        ),
+        Mistake(
+            "That is just one of the bumps. Add each to a total, and return it after the loop.",
+            sign=lambda got, x, w, m, s: any(same(got, bump_mixture(x, only, m, s)) for only in np.diag(w)),
+        ),
+        Mistake(
             "You added over the values of x. Add over the bumps, and keep one height for each x.",
             sign=lambda got, x, w, m, s: (
                 np.shape(got) != x.shape
@@ -126,6 +153,12 @@ def _looks_like(got: Any, weights: Vector, means: Vector, deviations: Vector) ->
     return np.allclose(shares, weights, atol=0.04) and np.allclose(spreads, deviations, rtol=0.2)
 
 
+def _in_blocks(got: Any, means: Vector) -> bool:
+    """Return whether each bump's points come all together."""
+    bumps = np.abs(np.asarray(got, float)[:, None] - means).argmin(axis=1)
+    return bool(np.count_nonzero(np.diff(bumps)) == len(means) - 1)
+
+
 def _made_with(change: Callable[..., tuple[Vector, Vector, Vector]]) -> Callable[..., bool]:
     return lambda got, n, w, m, s, rng: _looks_like(got, *change(w, m, s))
 
@@ -141,7 +174,21 @@ MAKE_DATA = Exercise(
         ),
         Mistake(
             "All your points came from one bump. Roll the die afresh for each point.",
-            sign=lambda got, n, *_: len(got) == n and 0 < np.ptp(got) < 40,
+            sign=lambda got, n, *_: len(got) == n and 0 < np.ptp(got) < 40 and np.any(np.mod(got, 1)),
+        ),
+        Mistake(
+            "Those are the rolls of the die. Now draw each point from the bump that its roll names.",
+            sign=lambda got, n, w, *_: len(got) == n and np.isin(got, range(len(w))).all(),
+        ),
+        Mistake(
+            "Your points come out sorted by bump. Follow the recipe, with a roll for each point in turn.",
+            sign=lambda got, n, w, m, s, rng: _looks_like(got, w, m, s) and _in_blocks(got, m),
+        ),
+        Mistake(
+            "Your bumps are all equally wide. The same roll must choose both the mean and the deviation.",
+            sign=lambda got, n, w, m, s, rng: any(
+                _looks_like(got, w, m, np.full(3, width)) for width in (1, *s, np.sqrt(w @ s**2))
+            ),
         ),
         Mistake(
             "Every bump is chosen equally often. Give the die its weights.",
@@ -157,7 +204,9 @@ MAKE_DATA = Exercise(
         ),
     ],
     "You can now make as much data as you like, with answers that you know.",
-    accepts=lambda got, n, w, m, s, rng: np.shape(got) == (n,) and _looks_like(got, w, m, s),
+    accepts=lambda got, n, w, m, s, rng: (
+        np.shape(got) == (n,) and _looks_like(got, w, m, s) and not _in_blocks(got, m)
+    ),
 )
 
 
@@ -198,6 +247,18 @@ HELD_OUT_SCORE = Exercise(
         Mistake(
             "Your bumps each have weight 1, so the area is not 1. Share the weight among them.",
             lambda t, h, w: held_out_score(t, h, w) + np.log(len(t)),
+        ),
+        Mistake(
+            "That is the mean density. Take the log of each density first.",
+            lambda t, h, w: _heights(t, h, w).mean(),
+        ),
+        Mistake(
+            "You took the log of each bump. Add the bumps up first: the log of a sum is not the sum of the logs.",
+            lambda t, h, w: np.log(_bells(h, t, np.full(len(t), w)) / w / np.sqrt(2 * np.pi)).mean(),
+        ),
+        Mistake(
+            "There is a bump for each training value, so each has weight 1 / len(train).",
+            lambda t, h, w: held_out_score(t, h, w) + np.log(len(t) / len(h)),
         ),
         Mistake(
             "You multiplied the densities, and a product of many underflows to 0. Add up their logs.",

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from unsupervised import plots
 from unsupervised.core.arrays import Points, Vector
-from unsupervised.core.validation import check_labels, check_values
+from unsupervised.core.validation import check_count, check_labels, check_values
 from unsupervised.density.em import logsumexp
 from unsupervised.density.gaussian import log_density
 from unsupervised.density.mixture import GaussianMixture
@@ -20,6 +20,8 @@ from unsupervised.explorers.frame import Explorer, check_data
 from unsupervised.explorers.wording import count, number
 from unsupervised.plots.densities import span
 from unsupervised.plots.style import plain
+
+MOST_KINDS, MOST_BUMPS, MOST_TRAINING = 30, 8, 200
 
 
 class LabelSwitch(Explorer):
@@ -30,6 +32,13 @@ class LabelSwitch(Explorer):
         self.names, self.labels = np.asarray(labels), check_labels(labels)
         if len(self.labels) != len(self.X):
             raise ValueError(f"There are {len(self.labels)} labels for {len(self.X)} points. Give one each.")
+        if self.labels.max() >= MOST_KINDS:
+            raise ValueError(
+                f"There are {self.labels.max() + 1} different labels, and at most {MOST_KINDS} can be told apart. "
+                "Give each point's category, not a measurement or an ID."
+            )
+        if self.columns is not None and (isinstance(self.columns, str) or len(self.columns) != 2):
+            raise ValueError(f"columns must be a list of 2 names, one for each axis, but it is {columns!r}.")
         most = min(5, len(np.unique(self.X, axis=0)))
         with warnings.catch_warnings(action="ignore"):  # a collapsed group shows in the picture
             self.models = {k: GaussianMixture(k, random_state=0).fit(self.X) for k in range(1, most + 1)}
@@ -56,7 +65,7 @@ class LabelSwitch(Explorer):
         plots.ellipses(
             self.ax, self.models[k].means_, self.models[k].covariances_, radii=[2], shade=plots.INK
         )
-        found = f"The computer was asked for {count(k, 'group')}, and never saw a label."
+        found = f"The program was asked for {count(k, 'group')}, and never saw a label."
         if not shown:
             return f"{found} Switch the labels on to mark its work."
         agree = sum(np.bincount(self.labels[self.groups[k] == g], minlength=1).max() for g in range(k))
@@ -64,18 +73,27 @@ class LabelSwitch(Explorer):
 
 
 class MixtureMaker(Explorer):
-    """Three bumps on a line, and the data that they make. Drag the peaks, and the ends of the interval."""
+    """A few bumps on a line, and the data that they make. Drag the peaks, and the ends of the interval."""
 
     size = (8.4, 3.6)
 
     def __init__(self, weights: ArrayLike, means: ArrayLike, deviations: ArrayLike, seed: int = 0) -> None:
         names = {"weights": weights, "means": means, "deviations": deviations}
-        self.weights, *self.start = (check_values(values, name) for name, values in names.items())
+        self.weights, *self.start = (
+            check_values(np.atleast_1d(values), name) for name, values in names.items()
+        )
         if not len(self.weights) == len(self.start[0]) == len(self.start[1]):
             raise ValueError("Give one weight, one mean and one deviation for each bump.")
-        if min(self.weights.min(), self.start[1].min()) <= 0 or abs(self.weights.sum() - 1) > 1e-6:
-            raise ValueError("Weights and deviations must be positive, and the weights must add up to 1.")
         means, deviations = self.start
+        if len(means) > MOST_BUMPS:
+            raise ValueError(f"There are {len(means)} bumps. Give at most {MOST_BUMPS}.")
+        for name, values in {"weights": self.weights, "deviations": deviations}.items():
+            if values.min() <= 0:
+                raise ValueError(f"{name}[{values.argmin()}] is {values.min():g}. Use positive {name}.")
+        if abs(self.weights.sum() - 1) > 1e-6:
+            raise ValueError(
+                f"The weights add up to {self.weights.sum():g}, not 1. Divide them by their sum."
+            )
         self.grid = np.linspace((means - 4 * deviations).min(), (means + 4 * deviations).max(), 300)
         self.n = slider("points", [10, 30, 100, 300, 1000, 3000, 10_000], 100)
         self._put_back()
@@ -83,7 +101,7 @@ class MixtureMaker(Explorer):
 
     def stage(self, figure: Figure) -> None:
         self.ax = figure.subplots()
-        self.drag_axes, self.top = [self.ax], 1.7 * self._peaks().max()
+        self.drag_axes, self.top = [self.ax], 2.2 * self._peaks().max()  # room to stack two bumps
         self.ax.set(xlim=self.grid[[0, -1]], ylim=(-0.05 * self.top, self.top), xlabel="x", ylabel="density")
 
     def restart(self) -> None:
@@ -107,16 +125,18 @@ class MixtureMaker(Explorer):
         plots.density_curve(
             self.ax, edges.repeat(2)[1:-1], (counts / n / np.diff(edges)).repeat(2), plots.GREY, True, lw=0
         )
-        for k, heights in enumerate(self._bumps(self.grid)):
-            plots.density_curve(self.ax, self.grid, heights, plots.color(k), lw=1.2, linestyle="--")
-        plots.density_curve(self.ax, self.grid, self._bumps(self.grid).sum(axis=0), zorder=2)
-        inside = np.linspace(low, high, 100)
+        around = self.means + self.deviations * np.linspace(-4, 4, 33)[:, None]  # no bump is too thin to see
+        grid = np.union1d(self.grid, around)
+        for k, heights in enumerate(self._bumps(grid)):
+            plots.density_curve(self.ax, grid, heights, plots.color(k), lw=1.2, linestyle="--")
+        plots.density_curve(self.ax, grid, self._bumps(grid).sum(axis=0), zorder=2)
+        inside = np.r_[low, grid[(low < grid) & (grid < high)], high]
         plots.density_curve(self.ax, inside, self._bumps(inside).sum(axis=0), plots.PALETTE[5], True, lw=0)
         plots.centers(self.ax, self.handles()[:-2])
         plots.mark(self.ax, self.handles()[-2:], marker="^", ms=12, color=plots.PALETTE[5], zorder=5)
         below = np.vectorize(math.erf)((np.c_[[low, high]] - self.means) / self.deviations / math.sqrt(2)) / 2
         return (
-            f"The red area, from {number(low)} to {number(high)}, is {(below[1] - below[0]) @ self.weights:.1%}. "
+            f"The area from {number(low)} to {number(high)} is {(below[1] - below[0]) @ self.weights:.1%}. "
             f"Of {count(n, 'point')} drawn from the mixture (grey), {np.mean((low <= x) & (x <= high)):.1%} fell there."
         )
 
@@ -138,8 +158,14 @@ class HeldOutFit(Explorer):
 
     def __init__(self, x: ArrayLike, n_train: int = 30, name: str = "value", seed: int = 0) -> None:
         self.x = check_data(check_values(x)[:, None], None, plane=False)[0][:, 0]
-        if not (0 < n_train < len(self.x) and n_train <= 200 and self.x.std()):
-            raise ValueError(f"x must vary, and n_train must be from 1 to {min(len(self.x) - 1, 200)}.")
+        if not np.ptp(self.x):
+            raise ValueError(f"Every value in x is {self.x[0]:g}. Give at least two different values.")
+        most = min(len(self.x) - 1, MOST_TRAINING)
+        if check_count(n_train, "n_train") > most:
+            raise ValueError(
+                f"n_train is {n_train}. Use {most} or fewer: some of the {len(self.x)} values must be held out, "
+                f"and at most {MOST_TRAINING} bumps are drawn."
+            )
         self.n_train, self.name = n_train, name
         self.widths = np.array([float(f"{w:.2g}") for w in self.x.std() * np.geomspace(1.5, 0.012, 15)])
         self.width = slider("width of a bump", [(f"{w:g}", j) for j, w in enumerate(self.widths)], 3)
@@ -177,8 +203,8 @@ class HeldOutFit(Explorer):
             trail = np.c_[np.arange(j + 1), scores[: j + 1]]
             plots.mark(self.curves, trail, linestyle="-", marker="os"[k], ms=4.5, color=plots.color(k))
         return (
-            f"One bump on each of the {len(train)} blue ticks. They score {self.scores[0, j]:.2f}. "
-            f"The {len(held)} held-out values (the orange histogram) score {self.scores[1, j]:.2f}."
+            f"Score on the {count(len(train), 'training value')} (blue ticks, a bump on each): "
+            f"{self.scores[0, j]:.2f}. On the {len(held):,} held out (orange): {self.scores[1, j]:.2f}."
         )
 
     def _log_density(self, x: Vector, width: float) -> Vector:
