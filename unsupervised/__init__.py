@@ -16,9 +16,11 @@ from unsupervised.cluster.tree import cut_tree
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
-from unsupervised.density.mixture import GaussianMixture
+from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
 from unsupervised.density.single import Gaussian
 from unsupervised.factor.completion import MatrixCompletion
+from unsupervised.factor.dictionary import DictionaryLearning
+from unsupervised.factor.ica import FastICA
 from unsupervised.factor.pca import PCA
 from unsupervised.metrics import adjusted_rand_score, centroid_index, silhouette_samples, silhouette_score
 from unsupervised.selection import choose_k
@@ -30,6 +32,8 @@ __all__ = [
     "BisectingKMeans",
     "CollapseWarning",
     "ConvergenceWarning",
+    "DictionaryLearning",
+    "FastICA",
     "Gaussian",
     "GaussianMixture",
     "KCenter",

@@ -13,6 +13,7 @@ from unsupervised.exercises import (
     kmeans,
     likelihood,
     mixtures,
+    opening,
     pca,
     start,
 )
@@ -30,6 +31,7 @@ EXERCISES: dict[str, Exercise] = {
         kmeans,
         likelihood,
         mixtures,
+        opening,
         pca,
         start,
     )

@@ -8,6 +8,7 @@ from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer,
 from unsupervised.explorers.kmeans import BeatLloyd, DragOutlier, LloydPlayer
 from unsupervised.explorers.likelihood import GaussianByHand, ShapeCovariance, ShrinkComponent
 from unsupervised.explorers.mixtures import BoundPlayer, EMPlayer, VanishingVariance
+from unsupervised.explorers.opening import HeldOutFit, LabelSwitch, MixtureMaker
 from unsupervised.explorers.pca import RebuildDigits, TurnProjection
 from unsupervised.explorers.photo import PhotoPalette
 from unsupervised.explorers.prototypes import PrototypeClassifier
@@ -25,8 +26,11 @@ __all__ = [
     "EMPlayer",
     "FourLinkages",
     "GaussianByHand",
+    "HeldOutFit",
+    "LabelSwitch",
     "LloydPlayer",
     "MergePlayer",
+    "MixtureMaker",
     "OneCenter",
     "PhotoPalette",
     "PrototypeClassifier",

@@ -23,7 +23,9 @@ from unsupervised.plots.densities import (
     soft_points,
 )
 from unsupervised.plots.images import paste, photo, swatches, tiles
+from unsupervised.plots.patches import atoms
 from unsupervised.plots.selection import criterion, silhouettes
+from unsupervised.plots.sounds import player, waves
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
 from unsupervised.plots.trees import clustered_heatmap, dendrogram
@@ -32,6 +34,7 @@ __all__ = [
     "GREY",
     "INK",
     "PALETTE",
+    "atoms",
     "cells",
     "centers",
     "chances",
@@ -53,6 +56,7 @@ __all__ = [
     "paste",
     "photo",
     "plane",
+    "player",
     "points",
     "ring",
     "rug",
@@ -63,4 +67,5 @@ __all__ = [
     "swatches",
     "tiles",
     "use_style",
+    "waves",
 ]
