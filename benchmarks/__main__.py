@@ -5,7 +5,7 @@ import os
 from importlib import import_module
 from pathlib import Path
 
-SUITES = ["lloyd", "kmeans", "pca", "explorers"]
+SUITES = ["lloyd", "kmeans", "pca", "ica", "sparse_coding", "explorers"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)}; by default all")

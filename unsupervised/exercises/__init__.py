@@ -4,12 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import initialization, kmeans, start
+from unsupervised.exercises import cocktail, initialization, kmeans, sparse_coding, start
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
-    exercise.name: exercise for lesson in (start, kmeans, initialization) for exercise in lesson.EXERCISES
+    exercise.name: exercise
+    for lesson in (start, kmeans, initialization, cocktail, sparse_coding)
+    for exercise in lesson.EXERCISES
 }
 
 

@@ -16,6 +16,7 @@ from unsupervised.factor.sparse_coding import unit_rows
 Coder: TypeAlias = Callable[[Matrix, Matrix], Matrix]  # from atoms and codes to codes that are no worse
 
 TRIAL = 8  # rounds in which a swap must pay off
+ROUNDING = 1e-14  # a saving of this share of the data's sum of squares is no real saving
 
 
 class State(NamedTuple):
@@ -30,7 +31,7 @@ def learn(
     X: Points, atoms: Matrix, codes: Matrix, improve: Coder, alpha: float, tol: float
 ) -> Iterator[State]:
     """Yield the state after each round, until one saves less than `tol` of the cost. None can raise it."""
-    cost = np.inf
+    cost, rounding = np.inf, ROUNDING * squared(X).sum()
     while True:
         codes = improve(atoms, codes)  # better codes for these atoms
         atoms = update_atoms(X, atoms, codes)  # better atoms for these codes
@@ -38,7 +39,7 @@ def learn(
         atoms = replace_unused(atoms, codes, residuals)
         before, cost = cost, float(squared(residuals).sum() / 2 + alpha * manhattan(codes).sum())
         yield State(atoms, codes, cost)
-        if before - cost <= tol * cost:
+        if before - cost <= tol * cost + rounding:
             return
 
 
@@ -78,10 +79,10 @@ def learn_with_swaps(
     """
     for state in learn(X, atoms, codes, improve, alpha, tol):
         yield state
-    failures = 0
+    failures, rounding = 0, ROUNDING * squared(X).sum()
     while failures < min(2, len(atoms) - 1):
         trial = learn(X, *_swap(X, state, failures), improve, alpha, tol)
-        to_beat = state.cost * (1 - TRIAL * tol - 1e-12)  # more than the same rounds would save anyway
+        to_beat = state.cost * (1 - TRIAL * tol) - rounding  # more than the same rounds would save anyway
         better = next((step for step in islice(trial, TRIAL) if step.cost < to_beat), None)
         if better is None:
             failures += 1

@@ -23,7 +23,7 @@ from unsupervised.plots.densities import (
     soft_points,
 )
 from unsupervised.plots.images import paste, photo, swatches, tiles
-from unsupervised.plots.patches import atoms
+from unsupervised.plots.patches import atoms, grey_photo
 from unsupervised.plots.sounds import player, waves
 from unsupervised.plots.source import show_source
 from unsupervised.plots.style import GREY, INK, PALETTE, color, panels, use_style
@@ -45,6 +45,7 @@ __all__ = [
     "density_histogram",
     "ellipses",
     "free_plane",
+    "grey_photo",
     "mark",
     "moves",
     "panels",

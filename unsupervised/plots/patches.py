@@ -1,4 +1,4 @@
-"""Patches of photographs, and the atoms that they are made of."""
+"""Grey photographs, their patches, and the atoms that they are made of."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -7,6 +7,14 @@ from numpy.typing import ArrayLike
 from unsupervised.core.arrays import Matrix
 from unsupervised.core.validation import check_points
 from unsupervised.plots.images import tiles
+from unsupervised.plots.style import plain
+
+
+def grey_photo(ax: Axes, image: ArrayLike, title: str = "") -> None:
+    """Show an array (height, width) from 0 (black) to 255 (white), without smoothing its pixels."""
+    ax.imshow(check_points(image, "image"), cmap="gray", vmin=0, vmax=255, interpolation="nearest")
+    ax.set_title(plain(title))
+    ax.set_axis_off()
 
 
 def atoms(ax: Axes, rows: ArrayLike, per_line: int = 8, title: str = "") -> None:
