@@ -4,13 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import cocktail, initialization, kmeans, sparse_coding, start
+from unsupervised.exercises import anomaly, cocktail, initialization, kmeans, pca, sparse_coding, start
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for lesson in (start, kmeans, initialization, cocktail, sparse_coding)
+    for lesson in (start, kmeans, initialization, pca, anomaly, cocktail, sparse_coding)
     for exercise in lesson.EXERCISES
 }
 
