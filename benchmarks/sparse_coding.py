@@ -29,9 +29,9 @@ CASES = [
     ("camera", partial(patches, "camera", 8, 4000), 64),
     ("grass", partial(patches, "grass", 10, 2000), 128),
 ]
-RIVALS = {  # coordinate descent is the faster of its two coders; the full batch is capped to keep this short
+RIVALS = {  # coordinate descent is the faster of its two coders; both are capped to keep this short
     "full batch, 15 rounds": partial(peer.DictionaryLearning, fit_algorithm="cd", max_iter=15),
-    "mini-batch": partial(peer.MiniBatchDictionaryLearning, fit_algorithm="cd"),
+    "mini-batch, up to 10 passes": partial(peer.MiniBatchDictionaryLearning, fit_algorithm="cd", max_iter=10),
 }
 
 

@@ -14,7 +14,7 @@ THREE = np.array([[1.0, 0, 5], [3, -2, 1], [0, 4, 1], [-6, 1, 2], [2, 2, -3], [1
 
 
 def unmix(X: Points, A: Matrix) -> Points:
-    return np.linalg.solve(A, X.T).T
+    return X @ np.linalg.inv(A).T
 
 
 UNMIX = Exercise(

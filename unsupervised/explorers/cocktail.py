@@ -48,7 +48,7 @@ class UnmixingAngle(Explorer):
         first, second = np.vecdot(squares, squares) / len(self.Z) - 3
         return (
             f"At {self.angle.value}°: variances {Y[0].var():.2f} and {Y[1].var():.2f}, correlation "
-            f"{abs(np.corrcoef(Y)[0, 1]):.2f}. Excess kurtosis {first:.1f} and {second:.1f}: "
+            f"{abs(Y[0] @ Y[1]) / len(self.Z):.2f}. Excess kurtosis {first:.1f} and {second:.1f}: "
             f"{abs(first) + abs(second):.2f} in all."
         )
 
