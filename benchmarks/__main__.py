@@ -15,6 +15,8 @@ SUITES = [
     "silhouette",
     "pca",
     "completion",
+    "ica",
+    "sparse_coding",
 ]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

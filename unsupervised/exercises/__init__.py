@@ -7,6 +7,7 @@ from unsupervised.core.validation import check_choice
 from unsupervised.exercises import (
     anomaly,
     choosing,
+    cocktail,
     completion,
     hierarchy,
     initialization,
@@ -15,6 +16,7 @@ from unsupervised.exercises import (
     mixtures,
     opening,
     pca,
+    sparse_coding,
     start,
 )
 from unsupervised.exercises.exercise import Exercise
@@ -25,6 +27,7 @@ EXERCISES: dict[str, Exercise] = {
     for lesson in (
         anomaly,
         choosing,
+        cocktail,
         completion,
         hierarchy,
         initialization,
@@ -33,6 +36,7 @@ EXERCISES: dict[str, Exercise] = {
         mixtures,
         opening,
         pca,
+        sparse_coding,
         start,
     )
     for exercise in lesson.EXERCISES

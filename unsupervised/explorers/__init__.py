@@ -2,6 +2,7 @@
 
 from unsupervised.explorers.anomaly import AlarmThreshold, DragSuspect, TaintedTraining
 from unsupervised.explorers.choosing import CriteriaBoard, SilhouetteProbe
+from unsupervised.explorers.cocktail import FastICAPlayer, UnmixingAngle
 from unsupervised.explorers.completion import RankAndShare, RateFilms, RepairPhoto
 from unsupervised.explorers.hierarchy import CutTheTree, FourLinkages, MergePlayer
 from unsupervised.explorers.initialization import CostHistograms, SeedingPlayer, SwapPlayer
@@ -12,6 +13,7 @@ from unsupervised.explorers.opening import HeldOutFit, LabelSwitch, MixtureMaker
 from unsupervised.explorers.pca import RebuildDigits, TurnProjection
 from unsupervised.explorers.photo import PhotoPalette
 from unsupervised.explorers.prototypes import PrototypeClassifier
+from unsupervised.explorers.sparse_coding import DictionaryPlayer, PatchBuilder, PatchDenoiser
 from unsupervised.explorers.start import OneCenter
 
 __all__ = [
@@ -21,9 +23,11 @@ __all__ = [
     "CostHistograms",
     "CriteriaBoard",
     "CutTheTree",
+    "DictionaryPlayer",
     "DragOutlier",
     "DragSuspect",
     "EMPlayer",
+    "FastICAPlayer",
     "FourLinkages",
     "GaussianByHand",
     "HeldOutFit",
@@ -32,6 +36,8 @@ __all__ = [
     "MergePlayer",
     "MixtureMaker",
     "OneCenter",
+    "PatchBuilder",
+    "PatchDenoiser",
     "PhotoPalette",
     "PrototypeClassifier",
     "RankAndShare",
@@ -45,5 +51,6 @@ __all__ = [
     "SwapPlayer",
     "TaintedTraining",
     "TurnProjection",
+    "UnmixingAngle",
     "VanishingVariance",
 ]

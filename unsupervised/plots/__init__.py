@@ -23,7 +23,7 @@ from unsupervised.plots.densities import (
     soft_points,
 )
 from unsupervised.plots.images import paste, photo, swatches, tiles
-from unsupervised.plots.patches import atoms
+from unsupervised.plots.patches import atoms, grey_photo
 from unsupervised.plots.selection import criterion, silhouettes
 from unsupervised.plots.sounds import player, waves
 from unsupervised.plots.source import show_source
@@ -50,6 +50,7 @@ __all__ = [
     "density_histogram",
     "ellipses",
     "free_plane",
+    "grey_photo",
     "mark",
     "moves",
     "panels",
