@@ -24,7 +24,7 @@ lint: .venv/dev.done
 notebooks: .venv/dev.done
 	$(BIN)/python -m unsupervised.course.refresh $(NOTEBOOKS)
 
-bench: .venv/dev.done
+bench: .venv/bench.done
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:

@@ -19,6 +19,7 @@ import sys; sys.path.append({root!r})
 from benchmarks.explorers import twin
 from unsupervised import datasets, explorers
 penguins, grid = datasets.load_penguins().X[:, [2, 0]], datasets.make_grid().X
+digits, voices = datasets.load_digits(), datasets.load_voices().X
 """
 CASES = [  # an explorer, and the slider to move
     ("LloydPlayer(penguins, seed=3)", "frame"),
@@ -29,6 +30,14 @@ CASES = [  # an explorer, and the slider to move
     ("SeedingPlayer(grid, 9)", "α"),
     ("CostHistograms(grid, 9)", "best of"),
     ("SwapPlayer(datasets.make_grid(4, 6, size=25).X, 24)", "frame"),
+    ("HeldOutFit(datasets.load_faithful().X[:, 0])", "width of a bump"),
+    ("CriteriaBoard(grid[::3], n_clusters=1)", "K"),
+    ("CutTheTree(penguins)", "K"),
+    ("FourLinkages(grid[::2], 3)", "stray points"),
+    ("GaussianByHand(penguins[:20, 1])", "mean"),
+    ("EMPlayer(penguins, seed=2)", "frame"),
+    ("RebuildDigits(digits.X)", "components"),
+    ("UnmixingAngle(voices[::2, :2] @ [[1, 0.4], [0.6, 1]])", "angle"),
 ]
 MOVE = """async (handle, key) => {
     const cell = handle.closest(".jp-Cell");

@@ -16,7 +16,7 @@ from unsupervised.cluster.tree import cut_tree
 from unsupervised.core.estimator import NotFittedError
 from unsupervised.core.scaling import standardize
 from unsupervised.density.faults import CollapseWarning, ConvergenceWarning
-from unsupervised.density.mixture import CollapseWarning, ConvergenceWarning, GaussianMixture
+from unsupervised.density.mixture import GaussianMixture
 from unsupervised.density.single import Gaussian
 from unsupervised.factor.completion import MatrixCompletion
 from unsupervised.factor.dictionary import DictionaryLearning

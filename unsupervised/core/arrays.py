@@ -21,6 +21,12 @@ def sum_by_cluster(values: NDArray[np.floating[Any]], labels: Labels, n_clusters
     return np.asarray(np.bincount(labels, values, n_clusters), float)
 
 
+def middle(X: Points) -> Vector:
+    """Return a place to measure the points from: a sample's medians, which no stray row can drag away."""
+    sample = np.sort(X[:: len(X) // 32 + 1], axis=0)
+    return sample[len(sample) // 2]
+
+
 def blocks(n_rows: int, width: int) -> Iterator[slice]:
     """Cut `n_rows` rows, each needing `width` numbers of scratch space, into slices that stay in cache."""
     size = max(1, BLOCK // width)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from unsupervised.core.arrays import Labels, Points, Rows, blocks
+from unsupervised.core.arrays import Labels, Points, Rows, blocks, middle
 from unsupervised.core.distances import squared, two_nearest
 
 Singles = NDArray[np.float32]
@@ -31,9 +31,7 @@ class Cloud:
 
     def __init__(self, X: Points) -> None:
         n, d = X.shape
-        sample = np.sort(X[:: n // 16 + 1], axis=0)
-        self.X = X
-        self.origin = sample[len(sample) // 2]  # a median: one stray row cannot drag it away
+        self.X, self.origin = X, middle(X)
         self.unit = 2.0 ** math.frexp(X.max() - X.min())[1]  # a power of two, so that dividing is exact
         self.lifted = np.empty((n, d + 2))  # rows [x, |x|^2, 1]
         self.singles = np.empty((n, d + 2), np.float32)

@@ -11,12 +11,10 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from unsupervised.core.arrays import Matrix, Points, blocks
+from unsupervised.core.arrays import Matrix, Points, blocks, middle
 from unsupervised.core.distances import squared
 
 Floats: TypeAlias = NDArray[np.floating[Any]]
-
-CLOSE = 1e-4  # a squared distance below this share of |x|^2 has lost too many of its 16 digits
 
 
 class Lifted(NamedTuple):
@@ -28,8 +26,7 @@ class Lifted(NamedTuple):
 
 def centered(X: Points) -> tuple[Points, float]:
     """Return the points measured from a median in multiples of `unit`, all within -1 to 1, and that unit."""
-    sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
-    x = X - sample[len(sample) // 2]
+    x = X - middle(X)
     unit = 2.0 ** math.frexp(max(x.max(), -x.min(), 1e-140))[1]  # a power of two, so that dividing is exact
     return x / unit, unit
 
@@ -45,12 +42,15 @@ def lift(x: Points, dtype: type[np.floating[Any]] = np.float64, *, round_down: b
     return Lifted(rows, columns)
 
 
-def squared_table(A: Points, B: Points, a: Lifted, b: Lifted) -> Matrix:
-    """Return the squared distances from A to B, given their lifts. Close pairs are redone by subtraction."""
-    table, limits = a.rows @ b.columns, CLOSE * a.rows[:, -2:-1]
+def squared_table(A: Points, B: Points, a: Lifted, b: Lifted, close: float = 1e-4) -> Matrix:
+    """Return the squared distances from A to B, given their lifts.
+
+    One that is below the share `close` of |x|^2 has lost too many digits, and is redone by subtraction.
+    """
+    table, limits = a.rows @ b.columns, close * a.rows[:, -2:-1]
     if table.min() < limits.max():
-        close = np.flatnonzero(table < limits)
-        for some in blocks(len(close), A.shape[1]):
-            i, j = np.divmod(close[some], len(B))
+        doubtful = np.flatnonzero(table < limits)
+        for some in blocks(len(doubtful), A.shape[1]):
+            i, j = np.divmod(doubtful[some], len(B))
             table[i, j] = squared(A.take(i, axis=0) - B.take(j, axis=0))
     return table

@@ -15,6 +15,8 @@ LARGEST, SMALLEST = 1e100, 1e-100  # between these, sums of squares neither over
 def check_points(X: ArrayLike, name: str = "X") -> Points:
     """Return X as a finite float64 array of shape (n, d). It may be X itself, so never write to it."""
     points = _as_table(X, name)
+    if points.size * SMALLEST**2 <= np.vdot(points, points) <= LARGEST**2:  # one quick pass clears most data
+        return points
     size = max(points.max(), -points.min())
     if not np.isfinite(size):
         bad = ~np.isfinite(points)

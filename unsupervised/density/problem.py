@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from unsupervised.core.arrays import Matrix, Points
+from unsupervised.core.arrays import Matrix, Points, middle
 from unsupervised.density.em import Mixture, Step, expectation, maximization
 from unsupervised.density.floor import thinner_than, variance_floor
 from unsupervised.density.moments import Moments
@@ -18,8 +18,7 @@ class Problem:
     """The points, measured from `origin` so that an offset costs no digits, and the floor that suits them."""
 
     def __init__(self, X: Points, covariance_type: str, least_variance: float | None = None) -> None:
-        sample = np.sort(X[:: len(X) // 64 + 1], axis=0)
-        self.origin = sample[len(sample) // 2]  # a median: one stray row cannot drag it away
+        self.origin = middle(X)
         self.X = X - self.origin
         self.covariance_type = covariance_type
         self.natural_floor, self.informative = variance_floor(self.X, covariance_type)

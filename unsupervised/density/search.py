@@ -1,7 +1,8 @@
 """The default start: look for the highest sound peak of the likelihood.
 
-EM climbs the nearest peak. So climb from several k-means clusterings and a few long shots, then try to improve on the best by
-merging two components and splitting one (after Ueda, Nakano, Ghahramani and Hinton, 2000).
+EM climbs the nearest peak. So climb from several k-means clusterings and a few long shots. Then try to
+improve on the best by merging two components and splitting one (after Ueda, Nakano, Ghahramani and
+Hinton, 2000).
 """
 
 from collections.abc import Iterator

@@ -1,45 +1,19 @@
 """Instant feedback on the lessons' coding exercises: `check("cost", cost)`."""
 
 from collections.abc import Callable
+from importlib import import_module
+from pkgutil import iter_modules
 from typing import Any
 
 from unsupervised.core.validation import check_choice
-from unsupervised.exercises import (
-    anomaly,
-    choosing,
-    cocktail,
-    completion,
-    hierarchy,
-    initialization,
-    kmeans,
-    likelihood,
-    mixtures,
-    opening,
-    pca,
-    sparse_coding,
-    start,
-)
 from unsupervised.exercises.exercise import Exercise
 from unsupervised.exercises.feedback import Feedback
 
+# Each lesson has a module here, with a list called EXERCISES.
 EXERCISES: dict[str, Exercise] = {
     exercise.name: exercise
-    for lesson in (
-        anomaly,
-        choosing,
-        cocktail,
-        completion,
-        hierarchy,
-        initialization,
-        kmeans,
-        likelihood,
-        mixtures,
-        opening,
-        pca,
-        sparse_coding,
-        start,
-    )
-    for exercise in lesson.EXERCISES
+    for module in iter_modules(__path__)
+    for exercise in getattr(import_module(f"{__name__}.{module.name}"), "EXERCISES", [])
 }
 
 

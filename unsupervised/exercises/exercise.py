@@ -152,8 +152,9 @@ def _show(prefix: str, value: Any) -> str:
         kind = "  (uint8)" if value.dtype == np.uint8 else ""
         with np.printoptions(precision=4, suppress=True, threshold=60):
             return prefix + np.array2string(value, separator=", ", prefix=prefix) + kind
-    if isinstance(value, tuple):
-        return f"{prefix}({', '.join(_show('', part) for part in value)})"
+    if isinstance(value, tuple | list):
+        parts = ", ".join(_show("", part) for part in value[:20]) + ", ..." * (len(value) > 20)
+        return f"{prefix}({parts})" if isinstance(value, tuple) else f"{prefix}[{parts}]"
     if isinstance(value, np.random.Generator):
         return prefix + "a NumPy Generator"
     if isinstance(value, float | np.floating):

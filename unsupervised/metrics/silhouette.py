@@ -10,14 +10,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unsupervised.core.arrays import Labels, Matrix, Points, Vector, blocks
-from unsupervised.core.cloud import Cloud
-from unsupervised.core.distances import squared
+from unsupervised.core.arrays import Labels, Matrix, Points, Vector
+from unsupervised.core.pairs import centered, lift, squared_table
 from unsupervised.core.progress import progress
 from unsupervised.core.validation import check_labels, check_points
 
 SIDE = 240  # a tile of this size stays in the processor's cache
-CLOSE = 1e-6  # a squared distance below this share of |x|^2 has lost too many digits in the product
 
 
 def silhouette_score(X: ArrayLike, labels: ArrayLike) -> float:
@@ -78,16 +76,19 @@ def _mean_distances(X: Points, labels: Labels, sizes: Labels) -> tuple[Vector, V
 
 def _distance_sums(X: Points, labels: Labels) -> Iterator[tuple[slice, slice, Matrix]]:
     """Yield some points, some others, and the distances summed over the others' clusters: (clusters, points)."""
-    n, cloud = len(X), Cloud(X)
+    x, unit = centered(X)
+    n, X = len(X), X / unit  # a silhouette is a ratio, so the unit does not matter
     side = min(SIDE, 130 + n // 16)  # a diagonal tile holds each pair twice, so few points get small tiles
     parts = [slice(start, min(start + side, n)) for start in range(0, n, side)]
+    lifted = [lift(x[part]) for part in parts]
     runs = [_runs(labels[part]) for part in parts]
     for i, band in progress(enumerate(parts), "Silhouette", len(parts)):
-        across = np.zeros(
-            (labels[-1] + 1, band.stop - band.start)
-        )  # from the band to itself and later points
+        # From the band to itself and later points:
+        across = np.zeros((labels[-1] + 1, band.stop - band.start))
         down = np.empty((len(runs[i]), n))  # from those points back to the band
-        for j, tile in enumerate(_tiles(cloud, band, parts[i:]), start=i):
+        for j in range(i, len(parts)):
+            tile = squared_table(X[band], X[parts[j]], lifted[i], lifted[j], close=1e-6)
+            np.sqrt(tile, out=tile)
             for k, (run, ones) in enumerate(runs[j], start=labels[parts[j].start]):
                 across[k] += tile[:, run] @ ones  # a product with ones is NumPy's quickest sum
             for k, (run, ones) in enumerate(runs[i] if j > i else []):
@@ -101,28 +102,3 @@ def _runs(labels: Labels) -> list[tuple[slice, Vector]]:
     """Return where each cluster lies among some sorted labels, and a 1 for each of its points there."""
     edges = labels.searchsorted(np.arange(labels[0], labels[-1] + 2)).tolist()
     return [(slice(start, stop), np.ones(stop - start)) for start, stop in pairwise(edges)]
-
-
-def _tiles(cloud: Cloud, band: slice, parts: list[slice]) -> Iterator[Matrix]:
-    """Yield the distances from the band's points to those of each part, in the cloud's unit.
-
-    Squared distances come from one product, as in `core/cloud.py`. Those in which it has cancelled too
-    many digits are done again by subtraction.
-    """
-    X, lifted, d = cloud.X, cloud.lifted, cloud.X.shape[1]
-    partner = lifted[band][:, [*range(d), d + 1, d]]
-    partner[:, :d] *= -2  # rows [-2x, 1, |x|^2]
-    close = CLOSE * partner[:, -1:] + 1e-290  # squares any smaller may have underflowed
-    widest = close.max()
-    for part in parts:
-        tile = partner @ lifted[part].T
-        if part != band and tile.min() >= widest:
-            yield np.sqrt(tile, out=tile)
-            continue
-        doubtful, flat = np.flatnonzero(tile < close), tile.ravel()
-        flat[doubtful] = 0
-        np.sqrt(tile, out=tile)
-        for block in blocks(len(doubtful), d):
-            i, j = np.divmod(doubtful[block], tile.shape[1])
-            flat[doubtful[block]] = np.sqrt(squared(X[band].take(i, 0) - X[part].take(j, 0))) / cloud.unit
-        yield tile
