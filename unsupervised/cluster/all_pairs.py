@@ -11,9 +11,9 @@ import numpy as np
 from unsupervised.cluster.centroids import Centroids
 from unsupervised.cluster.lance_williams import lance_williams
 from unsupervised.cluster.mutual import Merges, rounds
-from unsupervised.core.arrays import Matrix, Points, Rows, Vector, blocks
+from unsupervised.core.arrays import Matrix, Points, Rows, Vector, blocks, middle
 from unsupervised.core.distances import squared
-from unsupervised.core.pairs import centered, lift, squared_table
+from unsupervised.core.pairs import lift, squared_table
 
 TILE = 256  # points a side
 
@@ -102,8 +102,8 @@ class Members(Centroids):
         for s in np.unique(self._counts[self.alive]):
             points = self._members[self._first[self._counts == s] + np.arange(s)[:, None]]
             groups += np.array_split(points, -(-points.size // TILE), axis=1)
-        x, unit = centered(self.X)
-        parts = [(self.X[group.ravel()], lift(x[group.ravel()] * unit)) for group in groups]
+        x = self.X - middle(self.X)
+        parts = [(self.X[group.ravel()], lift(x[group.ravel()])) for group in groups]
         names = self._owners[np.concatenate([group[0] for group in groups])]
         ends = np.cumsum([group.shape[1] for group in groups]).tolist()
         spans = [slice(*span) for span in zip([0, *ends], ends, strict=False)]

@@ -10,8 +10,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from unsupervised.core.arrays import Labels, Matrix, Points, Vector
-from unsupervised.core.pairs import centered, lift, squared_table
+from unsupervised.core.arrays import Labels, Matrix, Points, Vector, middle
+from unsupervised.core.pairs import lift, squared_table
 from unsupervised.core.progress import progress
 from unsupervised.core.validation import check_labels, check_points
 
@@ -76,8 +76,7 @@ def _mean_distances(X: Points, labels: Labels, sizes: Labels) -> tuple[Vector, V
 
 def _distance_sums(X: Points, labels: Labels) -> Iterator[tuple[slice, slice, Matrix]]:
     """Yield some points, some others, and the distances summed over the others' clusters: (clusters, points)."""
-    x, unit = centered(X)
-    n, X = len(X), X / unit  # a silhouette is a ratio, so the unit does not matter
+    n, x = len(X), X - middle(X)
     side = min(SIDE, 130 + n // 16)  # a diagonal tile holds each pair twice, so few points get small tiles
     parts = [slice(start, min(start + side, n)) for start in range(0, n, side)]
     lifted = [lift(x[part]) for part in parts]
