@@ -14,6 +14,8 @@ def test_best_atom():
         wrong={
             "absolute value": by(float),
             "lost its sign": lambda x, D: (abs(D @ x).argmax(), abs(D @ x).max()),
+            "not the atom itself": lambda x, D: (D[by(abs)(x, D)[0]], by(abs)(x, D)[1]),
+            "Its square": lambda x, D: (abs(D @ x).argmax(), ((D @ x) ** 2).max()),
             "number first": lambda x, D: by(abs)(x, D)[::-1],
             "matches least": by(lambda match: -abs(match)),
         },
@@ -40,6 +42,20 @@ def best_at_first(x, D, s):
     return code
 
 
+def muddled(pick_by_residual):
+    """Use one vector both to pick and to refit: the residual, or x."""
+
+    def function(x, D, s):
+        code, chosen = np.zeros(len(D)), []
+        for _ in range(s):
+            target = x - code @ D if pick_by_residual else x
+            chosen.append(abs(D @ target).argmax())
+            code[chosen] = np.linalg.lstsq(D[chosen].T, target)[0]
+        return code
+
+    return function
+
+
 def test_pursue():
     assert_diagnoses(
         "pursue",
@@ -48,6 +64,8 @@ def test_pursue():
             "Refit": pursuit(refit=False),
             "absolute value": pursuit(score=np.array),
             "the residual": best_at_first,
+            "to x itself": muddled(True),
+            "same atom": muddled(False),
             "for every atom": pursuit(result=lambda code, D: code[code != 0]),
             "rebuilt signal": pursuit(result=np.dot),
         },
@@ -60,6 +78,8 @@ def test_soft():
         right=[lambda v, a: np.where(v > a, v - a, np.where(v < -a, v + a, 0))],
         wrong={
             "hard thresholding": lambda v, a: np.where(abs(v) < a, 0, v),
+            "one number at a time": lambda v, a: v - a if v > a else 0,
+            "for an axis": lambda v, a: np.sign(v) * np.max(abs(v) - a, 0),
             "survive too": lambda v, a: (v - a).clip(0),
             "signs are lost": lambda v, a: (abs(v) - a).clip(0),
             "overshoot": lambda v, a: np.sign(v) * (abs(v) - a),

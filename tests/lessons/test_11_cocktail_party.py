@@ -41,10 +41,15 @@ class TestLesson(LessonChecks):
         assert rounds[20] == 3 and lesson.says("From 20° it takes three rounds")
         assert rounds[86] == max(rounds) and np.argmax(explorer.costs) == 86 and lesson.says("near 86°")
         assert np.argmin(explorer.costs) == round(bottom)
+        assert lesson.says(f"valley, at {bottom:.1f}°") and lesson.says(f"the {lesson.best:.1f}° above")
+        explorer.start.value = 86
+        turns = np.diff(explorer.path[:4])
+        assert turns[1:] / turns[:-1] == pytest.approx(2, abs=0.2) and lesson.says("about twice the last")
         press(explorer, "Reset")
         assert "Start at 0°" in look(explorer)[1]
 
     def test_the_voices_come_apart_unless_the_model_is_false(self, lesson):
+        assert min(lesson.scores["our ten lines"]) > 0.999 and max(lesson.scores["PCA"]) < 0.85
         assert min(lesson.scores["FastICA"]) > 0.999 and lesson.says("above 0.999")
         assert sorted(score > 0.99 for score in lesson.scores["two microphones"]) == [False, False, True]
         assert max(lesson.scores["with delays"]) < 0.8
@@ -54,6 +59,11 @@ class TestLesson(LessonChecks):
         white = map(standardize, lesson.kinds.values())
         spiky, gaussian, flat = (lesson.cost_at(Z, 0) - lesson.cost_at(Z, 45) for Z in white)
         assert spiky < -0.03 and abs(gaussian) < 0.002 and flat > 0.03
+
+    def test_the_step_climbs_to_the_hilltop_of_flat_sources(self, lesson):
+        turn = np.array([[np.cos(0.5), np.sin(0.5)], [-np.sin(0.5), np.cos(0.5)]])
+        W = lesson.fast_ica(standardize(lesson.kinds["flat (uniform)"]) @ turn.T)
+        assert np.abs(W @ turn).max(axis=1).min() > 0.999
 
     def test_shuffling_the_instants_changes_nothing(self, lesson):
         shuffled = FastICA(3, random_state=0).fit(np.random.default_rng(0).permutation(lesson.X))

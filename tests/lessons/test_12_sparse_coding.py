@@ -42,6 +42,10 @@ class TestLesson(LessonChecks):
         press(explorer, "Reset")
         learned = explorers.PatchBuilder(lesson.busy, lesson.atoms)
         assert learned.errors[3].mean() < explorer.errors[3].mean()
+        assert lesson.says(f"Three atoms leave {learned.errors[3, 0]:.0f}%") and learned.errors[16, 0] > 5
+        assert lesson.says(f"three ripples left {explorer.errors[3, 0]:.0f}%")
+        first = learned.codes[1, 0].nonzero()
+        assert abs(learned.codes[2, 0][first] - learned.codes[1, 0][first]) > 1
 
     def test_edges_appear_from_patches_and_not_from_shuffled_pixels(self, lesson):
         explorer = lesson.explorers["DictionaryPlayer"]
@@ -49,7 +53,9 @@ class TestLesson(LessonChecks):
         explorer.data.value = "shuffled pixels"
         assert abs(smoothness(real[0].atoms)) < 0.1 and smoothness(real[5].atoms) > 0.6
         assert abs(smoothness(explorer.steps[-1].atoms)) < 0.1
-        assert explorer.steps[-1].cost > 1.7 * real[-1].cost
+        shuffled, plain = (steps[-1].cost / steps[0].cost for steps in (explorer.steps, real))
+        assert [shuffled, plain] == pytest.approx([0.55, 0.29], abs=0.01)
+        assert lesson.says("about 55% of the start's, against 29%")
         press(explorer, "Reset")
         press(explorer, "New seed")
         assert np.abs(explorer.steps[-1].atoms @ real[-1].atoms.T).max(axis=1).min() < 0.9

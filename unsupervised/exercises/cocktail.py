@@ -26,6 +26,10 @@ UNMIX = Exercise(
             "That undoes the transpose of A. Instants are rows here, so the mixing was X = S @ A.T.",
             lambda X, A: unmix(X, A.T),
         ),
+        Mistake(
+            "The formula s = inv(A) @ x is for one column x. Here instants are rows, so multiply X on the right.",
+            lambda X, A: np.linalg.inv(A) @ X,
+        ),
         Mistake("That mixes the signals a second time. Undo A instead.", lambda X, A: X @ A.T),
         Mistake("A transpose undoes only a rotation. This A needs its inverse.", lambda X, A: X @ A),
         Mistake(
@@ -47,6 +51,10 @@ EXCESS_KURTOSIS = Exercise(
     excess_kurtosis,
     [(np.array([1.0, 1, 1, 9]),), (THREE.ravel(),)],
     [
+        Mistake(
+            "Take the mean of the fourth powers, not their sum.",
+            lambda y: len(y) * (excess_kurtosis(y) + 3) - 3,
+        ),
         Mistake("That is the plain kurtosis. Subtract a Gaussian's 3.", lambda y: excess_kurtosis(y) + 3),
         Mistake(
             "Subtract the mean first: an offset says nothing about the shape.",
@@ -101,6 +109,14 @@ ICA_STEP = Exercise(
     [
         Mistake(
             "The direction is right. Now scale it to length 1.", lambda Z, w: _pull(Z, w) - _slope(Z, w) * w
+        ),
+        Mistake(
+            "Square each tanh before you take the mean, not after.",
+            lambda Z, w: _unit(_pull(Z, w) - (1 - np.tanh(Z @ w).mean() ** 2) * w),
+        ),
+        Mistake(
+            "Z has shape (n, d) and g has shape (n,), so Z * g does not line up. Use g[:, None], or g @ Z.",
+            lambda Z, w: Z * np.tanh(Z @ w),
         ),
         Mistake("The second term, mean(g') times w, is missing.", lambda Z, w: _unit(_pull(Z, w))),
         Mistake(
@@ -159,6 +175,14 @@ SOURCE_MATCHES = Exercise(
                 same(got, np.abs(a.T @ b).max(axis=1) / len(S))
                 for a, b in [(S, Y), (standardize(S), Y), (S, standardize(Y))]
             ),
+        ),
+        Mistake(
+            "Those are the numbers of the best outputs. Return the correlations themselves.",
+            lambda S, Y: np.abs(_correlations(S, Y)).argmax(axis=1),
+        ),
+        Mistake(
+            "Each source matched itself. From np.corrcoef, keep only the block of sources against outputs.",
+            lambda S, Y: np.ones(S.shape[1]),
         ),
         Mistake(
             "Those are n times too large. A correlation is the mean of the products, not their sum.",

@@ -30,6 +30,14 @@ BEST_ATOM = Exercise(
             "The atom is right, but its coefficient has lost its sign.",
             lambda x, D: (best_atom(x, D)[0], abs(best_atom(x, D)[1])),
         ),
+        Mistake(
+            "Return the atom's number, k, and not the atom itself.",
+            sign=lambda got, x, D: same(got[0], D[best_atom(x, D)[0]]),
+        ),
+        Mistake(
+            "The coefficient is the match itself. Its square is the fall in the error.",
+            lambda x, D: (best_atom(x, D)[0], best_atom(x, D)[1] ** 2),
+        ),
         Mistake("Return the atom's number first, then its coefficient.", lambda x, D: best_atom(x, D)[::-1]),
         Mistake(
             "That is the atom that matches least. The error falls by the square of the match.",
@@ -63,6 +71,15 @@ def _fit(x: Vector, atoms: Matrix, chosen: list[int]) -> Vector:
     return code
 
 
+def _fit_to_residual(x: Vector, atoms: Matrix, s: int) -> Vector:
+    code, chosen = np.zeros(len(atoms)), []
+    for _ in range(s):
+        residual = x - code @ atoms
+        chosen.append(int(np.abs(atoms @ residual).argmax()))
+        code = _fit(residual, atoms, chosen)
+    return code
+
+
 PURSUE = Exercise(
     "pursue",
     pursue,
@@ -77,6 +94,11 @@ PURSUE = Exercise(
         Mistake(
             "The earlier coefficients were left as they were. Refit all the chosen atoms together after each choice.",
             lambda x, D, s: _greedy(x, D, s, refit=False),
+        ),
+        Mistake("Choose by the residual, but refit the chosen atoms to x itself.", _fit_to_residual),
+        Mistake(
+            "The same atom was picked every time. Work out the residual afresh after each refit.",
+            lambda x, D, s: _fit(x, D, [best_atom(x, D)[0]] * s),
         ),
         Mistake(SIGN, lambda x, D, s: _greedy(x, D, s, score=np.array)),
         Mistake(
@@ -107,6 +129,14 @@ SOFT = Exercise(
         Mistake(
             "That is hard thresholding. The values that survive must also move towards 0 by alpha.",
             sign=lambda got, v, a: any(same(got, v * keep) for keep in (abs(v) > a, abs(v) >= a)),
+        ),
+        Mistake(
+            "Python's if and max take one number at a time. For an array, use np.where or np.maximum.",
+            lambda v, a: max(v, a),
+        ),
+        Mistake(
+            "np.max finds the largest entry, and takes your 0 for an axis. You want np.maximum.",
+            lambda v, a: np.sign(v) * np.max(np.abs(v) - a, 0),
         ),
         Mistake("Large negative values should survive too.", lambda v, a: np.maximum(v - a, 0)),
         Mistake("The sizes are right, but the signs are lost.", lambda v, a: np.abs(soft(v, a))),

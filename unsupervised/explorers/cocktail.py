@@ -45,10 +45,10 @@ class UnmixingAngle(Explorer):
         for k, (ax, y) in enumerate(zip(self.strips, Y, strict=True)):
             ax.add_artist(Polygon(_outline(y), color=plots.color(k), lw=0.5))
         squares = Y * Y
-        first, second = np.vecdot(squares, squares) / len(self.Z) - 3
+        first, second = (np.vecdot(squares, squares) / len(self.Z) - 3).round(2)  # so the caption adds up
         return (
             f"At {self.angle.value}°: variances {Y[0].var():.2f} and {Y[1].var():.2f}, correlation "
-            f"{abs(Y[0] @ Y[1]) / len(self.Z):.2f}. Excess kurtosis {first:.1f} and {second:.1f}: "
+            f"{abs(Y[0] @ Y[1]) / len(self.Z):.2f}. Excess kurtosis {first:.2f} and {second:.2f}: "
             f"{abs(first) + abs(second):.2f} in all."
         )
 
