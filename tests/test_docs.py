@@ -6,7 +6,7 @@ import pytest
 import unsupervised
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -20,6 +20,9 @@ def test_examples_run_and_links_resolve(page):
 
 
 def test_every_public_name_and_every_lesson_is_listed():
-    api, readme = ((ROOT / name).read_text(encoding="utf-8") for name in ("docs/api.md", "README.md"))
+    api = "".join(
+        page.read_text(encoding="utf-8") for page in PAGES if "api" in (page.stem, page.parent.name)
+    )
+    readme = PAGES[0].read_text(encoding="utf-8")
     assert [name for name in unsupervised.__all__ if f"`{name}" not in api] == []
     assert [path.name for path in (ROOT / "notebooks").glob("*.ipynb") if path.name not in readme] == []
