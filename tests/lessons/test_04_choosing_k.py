@@ -53,12 +53,17 @@ class TestLesson(LessonChecks):
         assert gaps[0] > 0 and gaps.argmax() == 2 and gaps[1] - gaps[0] > 5 * (gaps[2] - gaps[1])
         assert lesson.references.mean(axis=0) - lesson.observed == pytest.approx(gaps, abs=0.08)
 
+    def test_another_seed_can_change_the_penguins_verdicts(self, lesson):
+        for method, k in [("gap", 2), ("stability", 4)]:
+            assert any(choose_k(lesson.X, lesson.ks, method, seed).k == k for seed in range(4, 12))
+        assert lesson.says("the gap to two, or stability to four")
+
     def test_the_halves_split_different_groups(self, lesson):
         groups = KMeans(4, random_state=0).fit(lesson.four)
         split = [
             np.bincount(groups.predict(m.cluster_centers_)).argmax() for m in (lesson.fit_A, lesson.fit_B)
         ]
-        assert split[0] != split[1]
+        assert split[0] != split[1] and split[1] == groups.predict([[2, 7]])[0]  # the upper left
 
     def test_a_long_cloud_is_stable_at_two(self):
         cloud = np.random.default_rng(0).normal(size=(400, 2)) * [10, 1]
@@ -87,8 +92,13 @@ class TestLesson(LessonChecks):
             precisions_init=[np.linalg.inv(np.cov(X[truth == k].T)) for k in (0, 1)],
         )
         assert same_partition(mixture.fit_predict(X), truth)
+        assert stripes["bic"] == 3 and mixture.bic(X) < np.nanmin(lesson.results["two stripes"]["bic"].scores)
+        assert stripes["silhouette"] == 7 < choose_k(X, range(1, 13), "silhouette", 0).k
         assert [noise[method] for method in ("elbow", "gap", "stability")] == [None, 1, 1]
-        assert noise["silhouette"] > 1 and noise["bic"] > 1
+        assert noise["silhouette"] > 1 and noise["bic"] == 3
+        few = lesson.results["no clusters"]["bic"].scores
+        many = choose_k(np.random.default_rng(0).random((600, 2)), [1, 3], "bic", 0).scores
+        assert few[0] - few[2] < 2 and many[0] - many[1] > 20
 
     def test_the_best_number_of_prototypes_falls_with_their_price(self, lesson):
         explorer = lesson.explorers["PrototypeClassifier"]

@@ -1,6 +1,7 @@
 """The exercises of lesson 04."""
 
 from collections.abc import Callable
+from math import comb
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,9 @@ from unsupervised.selection.elbow import bends
 from unsupervised.selection.gap import first_good_enough
 from unsupervised.selection.stability import prediction_strength
 
-A_PLACE = "That is a place in the list. Return the K that stands there: ks need not start at 0, nor at 1."
+A_PLACE = (
+    "That is a place in the list. Return the K that stands there: ks may start anywhere, and skip values."
+)
 
 
 def sharpest_bend(ks: Rows, costs: Vector) -> int:
@@ -45,9 +48,13 @@ SHARPEST_BEND = Exercise(
             "That is the K with the lowest cost, which is always the largest. Look for the bend.",
             lambda ks, J: ks[J.argmin()],
         ),
+        Mistake(
+            "That is the ratio itself. Return the K at which it occurs.", lambda ks, J: bends(ks, J).max()
+        ),
         Mistake(A_PLACE, lambda ks, J: bends(ks, J).argmax()),
         Mistake(A_PLACE, lambda ks, J: bends(ks, J).argmax() + 1),
         Mistake(A_PLACE, lambda ks, J: bends(ks, J).argmax() - 1),
+        Mistake(A_PLACE, lambda ks, J: bends(ks, J).argmax() + ks[0]),
         Mistake(
             "You are one place early. The first ratio belongs to the second K, the first with two neighbours.",
             lambda ks, J: ks[bends(ks, J).argmax() - 1],
@@ -132,6 +139,7 @@ POINT_SILHOUETTE = Exercise(
         (SPACE, SPACE_LABELS, 0),
         (SPACE, SPACE_LABELS, 6),  # in the wrong cluster: a > b
         (LINE[:6], LINE_LABELS[:6], 5),  # alone
+        (LINE[[0, 0, 1, 2, 3]], np.array([0, 0, 0, 1, 1]), 0),  # with a twin
     ],
     [
         Mistake(
@@ -149,6 +157,10 @@ POINT_SILHOUETTE = Exercise(
         Mistake(
             "Your b is the distance to one point. It should be the mean distance to a whole cluster.",
             _variant(b=lambda distances, labels, own: distances[~own].min()),
+        ),
+        Mistake(
+            "You left out every distance of 0. Another point at the same place still counts towards a.",
+            _variant(a=lambda distances, own: distances[own & (distances > 0)].mean()),
         ),
         Mistake(
             "Your search for b includes the point's own cluster. Leave that one out.",
@@ -210,6 +222,14 @@ GAP_AND_ERROR = Exercise(
             "You compared the costs themselves, so the gap would depend on the units. Compare their logs.",
             sign=_gap_is(lambda J, refs: refs.mean() - J),
         ),
+        Mistake(
+            "Both numbers are right. Return the gap first, and then its error.",
+            lambda J, refs: gap_and_error(J, refs)[::-1],
+        ),
+        Mistake(
+            "It is the variance that grows by 1 + 1/B. The error grows by the square root of that.",
+            sign=_error_is(lambda logs, B: logs.std() * (1 + 1 / B)),
+        ),
         Mistake("Use natural logs, as np.log does.", sign=_gap_is(lambda J, refs: np.log10(refs / J).mean())),
         Mistake(
             "That is the error of the references' mean alone. The data's own log cost wobbles as much as one "
@@ -246,6 +266,8 @@ ONE_ERROR_RULE = Exercise(
         (np.arange(1, 6), np.array([0.1, 0.3, 0.6, 0.7, 0.4]), np.array([0.3, 0.05, 0.05, 0.15, 0.05])),
         (np.arange(1, 5), np.array([0.0, 0.02, 0.01, 0.03]), np.full(4, 0.05)),
         (np.arange(2, 6), np.array([0.1, 0.4, 0.7, 1.0]), np.full(4, 0.1)),
+        (np.array([2, 4, 8, 16, 32]), np.array([0.1, 0.5, 0.55, 0.9, 0.3]), np.full(5, 0.1)),
+        (np.arange(1, 6), np.array([0.1, 0.6, 0.55, 0.9, 0.3]), np.full(5, 0.1)),
     ],
     [
         Mistake(
@@ -254,6 +276,15 @@ ONE_ERROR_RULE = Exercise(
         ),
         Mistake(A_PLACE, lambda ks, gaps, errors: first_good_enough(gaps, errors)),
         Mistake(A_PLACE, lambda ks, gaps, errors: first_good_enough(gaps, errors) + 1),
+        Mistake(A_PLACE, lambda ks, gaps, errors: first_good_enough(gaps, errors) + ks[0]),
+        Mistake(
+            "You added the error to the next gap. Subtract it: the next K has to win by more than luck.",
+            lambda ks, gaps, errors: one_error_rule(ks, gaps, -errors),
+        ),
+        Mistake(
+            "That is the last K that meets the rule. Stop at the first.",
+            lambda ks, gaps, errors: ks[:-1][gaps[:-1] >= gaps[1:] - errors[1:]][-1],
+        ),
         Mistake(
             "You went on until the gap fell. Stop also when it rises by less than a standard error.",
             lambda ks, gaps, errors: one_error_rule(ks, gaps, 0 * errors),
@@ -306,6 +337,17 @@ WEAKEST_CLUSTER = Exercise(
         Mistake(
             "You averaged over the clusters, so the sound ones hide a broken one. Return the worst.",
             lambda a, b: np.divide(*_pairs(a, b)).mean(),
+        ),
+        Mistake(
+            "That is the best cluster's share. Return the worst.", lambda a, b: np.divide(*_pairs(a, b)).max()
+        ),
+        Mistake(
+            "The roles are swapped. Go through the clusters of own, and see how predicted cuts them.",
+            lambda a, b: prediction_strength(b, a),
+        ),
+        Mistake(
+            "You counted the pairs in the largest piece only. Those in the other pieces survive too.",
+            lambda a, b: min(comb(np.bincount(b[a == k]).max(), 2) / comb((a == k).sum(), 2) for k in set(a)),
         ),
         Mistake(
             "You pooled the pairs of all the clusters. Find each cluster's own share, and return the lowest.",
