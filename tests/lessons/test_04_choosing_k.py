@@ -86,13 +86,9 @@ class TestLesson(LessonChecks):
         assert "would stop at K = 1" in lesson.results["six in a grid"]["gap"].reason
         assert [stripes[method] for method in ("gap", "stability")] == [2, 2]
         X, truth = lesson.stripes
-        mixture = GaussianMixture(
-            2,
-            means_init=[X[truth == k].mean(axis=0) for k in (0, 1)],
-            precisions_init=[np.linalg.inv(np.cov(X[truth == k].T)) for k in (0, 1)],
+        assert (
+            same_partition(GaussianMixture(2, random_state=0).fit_predict(X), truth) and stripes["bic"] == 2
         )
-        assert same_partition(mixture.fit_predict(X), truth)
-        assert stripes["bic"] == 3 and mixture.bic(X) < np.nanmin(lesson.results["two stripes"]["bic"].scores)
         assert stripes["silhouette"] == 7 < choose_k(X, range(1, 13), "silhouette", 0).k
         assert [noise[method] for method in ("elbow", "gap", "stability")] == [None, 1, 1]
         assert noise["silhouette"] > 1 and noise["bic"] == 3

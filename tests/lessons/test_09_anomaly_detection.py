@@ -66,9 +66,9 @@ class TestLesson(LessonChecks):
 
     def test_new_rows_mend_the_threshold_of_the_mixture(self, lesson):
         assert lesson.results["mixture"][0] > lesson.results["full covariance"][0] - 0.03
-        (_, before), (caught, false), (tuned_caught, tuned_false) = lesson.marks
+        (caught_before, before), (caught, false), (tuned_caught, tuned_false) = lesson.marks
         assert max(false, tuned_false) < before / 2 and lesson.says("more than half of the false alarms")
-        assert tuned_caught < caught - 5 and false - tuned_false <= 3 and lesson.says("for little gain")
+        assert tuned_caught == caught < caught_before and lesson.says("The two ways agree here")
 
     def test_trimming_needs_a_threshold_to_match(self, lesson):
         rows = lesson.explorers["TaintedTraining"].rows

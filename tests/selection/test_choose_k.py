@@ -163,6 +163,7 @@ def test_the_seed_decides_the_resamples(method):
 
 def test_a_long_sweep_shows_a_bar(monkeypatch):
     shown = []
+    monkeypatch.delenv("TQDM_DISABLE")
     monkeypatch.setattr(progress, "monotonic", count(step=2).__next__)
     monkeypatch.setattr("tqdm.auto.tqdm", lambda items, desc, **_: shown.append(desc) or items)
     assert choose(THREE, range(1, 5), "gap").k == 3 and {"Values of K", "References"} <= set(shown)

@@ -61,7 +61,7 @@ def _by_columns(X: Points, wanted: Wanted) -> Spectrum | None:
     if (origin**2 <= 16 * (sample**2).mean(axis=0)).all():  # and so is 0, which saves a subtraction
         origin = np.zeros(d)
     sums, scatter = np.zeros(d), np.zeros((d, d))
-    for rows in blocks(n, d if d <= 128 else 4):  # wide rows: few blocks, since each adds d * d numbers
+    for rows in blocks(n, d // 4 + 1 if d <= 128 else 4):  # long blocks, since each adds d * d numbers
         block = X[rows] - origin if origin.any() else X[rows]
         sums += np.ones(len(block)) @ block
         scatter += block.T @ block
