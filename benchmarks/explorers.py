@@ -15,7 +15,7 @@ from unsupervised.course.refresh import KERNEL
 from unsupervised.plots.style import STYLE
 
 SETUP = """
-import sys; sys.path.append({root!r})
+import sys; sys.path.insert(0, {root!r})
 from benchmarks.explorers import twin
 from unsupervised import datasets, explorers
 penguins, grid = datasets.load_penguins().X[:, [2, 0]], datasets.make_grid().X
