@@ -94,7 +94,8 @@ class TestLesson(LessonChecks):
         assert noise["silhouette"] > 1 and noise["bic"] == 3
         few = lesson.results["no clusters"]["bic"].scores
         many = choose_k(np.random.default_rng(0).random((600, 2)), [1, 3], "bic", 0).scores
-        assert few[0] - few[2] < 2 and many[0] - many[1] > 20
+        assert round(few[0] - few[2]) == 2 and lesson.says("by only about 2")
+        assert many[0] - many[1] > 20
 
     def test_the_best_number_of_prototypes_falls_with_their_price(self, lesson):
         explorer = lesson.explorers["PrototypeClassifier"]
