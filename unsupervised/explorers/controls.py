@@ -12,7 +12,7 @@ from unsupervised.core.validation import check_count, refuse_repeats
 
 def slider(name: str, options: Sequence[Any], value: Any) -> Any:
     """Return a slider over a list of values, or of (text, value) pairs."""
-    style, layout = {"description_width": "initial"}, {"width": "270px"}
+    style, layout = {"description_width": "initial"}, {"width": f"{250 + 7 * len(name)}px"}
     return widgets.SelectionSlider(description=name, options=options, value=value, style=style, layout=layout)
 
 

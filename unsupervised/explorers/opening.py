@@ -44,7 +44,7 @@ class LabelSwitch(Explorer):
             self.models = {k: GaussianMixture(k, random_state=0).fit(self.X) for k in range(1, most + 1)}
         self.groups = {k: model.predict(self.X) for k, model in self.models.items()}
         self.shown = widgets.Checkbox(
-            False, description="show the labels", indent=False, layout={"width": "auto"}
+            False, description="show the labels", indent=False, layout={"width": "150px"}
         )
         self.k = slider("groups to find", range(most + 1), min(3, most))
         super().__init__(self.shown, self.k)
