@@ -1,5 +1,4 @@
 import pytest
-from sklearn.base import ClusterMixin
 from sklearn.utils import estimator_checks
 
 from tests.core.test_estimator import EXCEPTIONS
@@ -15,11 +14,3 @@ def test_scikit_learns_checks_pass_but_for_the_listed_ones(model):
     expected = EXCEPTIONS.keys() & {r["check_name"] for r in results}
     assert failed.keys() == expected - (set() if hasattr(model, "predict") else {"check_estimators_unfitted"})
     assert len(results) > 35
-
-
-def test_scikit_learns_clustering_checks_pass(model):
-    clusterer = type(model.__name__, (model, ClusterMixin), {})(3)  # without the mixin they are skipped
-    checks = list(estimator_checks._yield_clustering_checks(clusterer))
-    assert len(checks) >= 3
-    for check in checks:
-        check(model.__name__, clusterer)

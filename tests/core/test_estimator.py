@@ -33,7 +33,7 @@ def test_scikit_learns_checks_pass_but_for_the_listed_ones(model):
     assert len(results) > 40
 
 
-@pytest.mark.parametrize("model", MODELS)
+@pytest.mark.parametrize("model", [*MODELS, u.AgglomerativeClustering, u.BisectingKMeans])
 def test_scikit_learns_clustering_checks_pass(model):
     clusterer = type(model.__name__, (model, ClusterMixin), {})(3)  # without the mixin they are skipped
     checks = list(estimator_checks._yield_clustering_checks(clusterer))
